@@ -31,9 +31,14 @@ static FrameRange declare_object(Decoder *d, uint32_t *end, const PtxVariable *v
     return range;
 }
 
+// A whole comes before a part of it that starts at the same place.
 static int compare_offsets(const void *a, const void *b) {
-    uint64_t left = ((const DebugVariable *)a)->offset, right = ((const DebugVariable *)b)->offset;
-    return (left > right) - (left < right);
+    const DebugVariable *left = a, *right = b;
+    if (left->offset != right->offset) {
+        return left->offset > right->offset ? 1 : -1;
+    }
+    uint64_t left_bytes = shape_bytes(&left->shape), right_bytes = shape_bytes(&right->shape);
+    return (left_bytes < right_bytes) - (left_bytes > right_bytes);
 }
 
 static void add_stack_object(Decoder *d, uint64_t from, uint64_t to, const DebugVariable *debug) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/text.h"
 #include "warpsim/core/ptx/dwarf.h"
 
 enum { MAX_TYPE_DEPTH = 64 };
@@ -32,8 +33,26 @@ static Shape shape_of(const Dwarf *dwarf, uint64_t type_offset) {
     return (Shape){0};
 }
 
+// The names of `auto [a, b]` are parts of one object, which the compiler writes whole. So none is
+// an object with bounds of its own. Only the later ones are marked as parts, and they lead to `a`.
+static void forget_bindings(const Dwarf *dwarf) {
+    for (DwarfEntry *part = dwarf->first; part; part = part->next) {
+        if (!part->offset_in_whole || !part->symbol || !part->parent) {
+            continue;
+        }
+        for (DwarfEntry *other = part->parent->child; other; other = other->sibling) {
+            if (other->name && other->offset == part->offset - part->offset_in_whole &&
+                text_equal(other->symbol, part->symbol)) {
+                other->symbol = NULL;
+            }
+        }
+        part->symbol = NULL;
+    }
+}
+
 DebugVariables debug_info_read(PtxModule *module) {
     Dwarf dwarf = dwarf_read(module);
+    forget_bindings(&dwarf);
     DebugVariables variables = {0};
     uint32_t next_parameter = 0;
     for (DwarfEntry *entry = dwarf.first; entry; entry = entry->next) {

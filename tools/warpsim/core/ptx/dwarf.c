@@ -98,15 +98,20 @@ static void index_abbreviations(Reader *reader, const PtxData *data) {
     }
 }
 
-// Only "symbol" and "symbol + constant" say where a variable itself lies.
+// Only a symbol, plus one or two constants, says where a variable itself lies.
 static void read_location(Reader *reader, Cursor cursor, uint64_t end, DwarfEntry *entry) {
     if (read_fixed(&cursor, 1) != OP_ADDRESS) {
         return;
     }
     const PtxPointer *pointer = table_get(&reader->symbols, NULL, cursor.at);
     read_fixed(&cursor, 8);
-    if (cursor.at < end && read_fixed(&cursor, 1) == OP_PLUS_CONSTANT) {
-        entry->offset = read_variable_length(&cursor);
+    for (int term = 0; term < 2 && cursor.at < end; term++) {
+        if (read_fixed(&cursor, 1) != OP_PLUS_CONSTANT) {
+            return;
+        }
+        uint64_t constant = read_variable_length(&cursor);
+        entry->offset += constant;
+        entry->offset_in_whole = term ? constant : 0;
     }
     entry->symbol = pointer && cursor.at == end ? pointer->symbol : NULL;
 }

@@ -36,7 +36,8 @@ enum {
 // 0.
 typedef struct DwarfEntry {
     uint64_t bytes, count, type, origin, constant;
-    uint64_t offset; // Of a variable from its symbol, or of a member in its struct.
+    uint64_t offset;          // Of a variable from its symbol, or of a member in its struct.
+    uint64_t offset_in_whole; // Of `b` in the unnamed object that `auto [a, b]` makes.
     const char *name, *symbol;
     const char *first_label, *end_label; // Round the code of a function or a block.
     uint32_t tag, encoding, file, call_file, call_line;

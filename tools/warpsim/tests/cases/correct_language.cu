@@ -322,6 +322,25 @@ SCENARIO(flattened_tile) {
     EXPECT(out.get(3) == 25 + 31);
 }
 
+struct Corner {
+    int left, top;
+};
+__device__ Corner corner_of(int tile) {
+    return {tile % 3, tile / 3};
+}
+// From clang 15 on, each of these names has debug information, though only the whole is an object.
+__global__ void bind_names(int *out) {
+    auto [left, top] = corner_of((int)threadIdx.x);
+    int factors[3] = {1, 10, 100};
+    auto [ones, tens, hundreds] = factors;
+    out[threadIdx.x] = left * ones + top * tens + hundreds;
+}
+SCENARIO(structured_bindings) {
+    Array<int> out(8);
+    bind_names<<<1, 8>>>(out);
+    EXPECT(out.get(7) == 121);
+}
+
 __global__ void increment(int *values) {
     values[threadIdx.x]++;
 }
