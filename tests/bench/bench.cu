@@ -220,6 +220,10 @@ void bench_run(const BenchCase &bench) {
     entrants.back().run();
     race(entrants);
     auto first_peer = entrants.begin() + (long)step_count;
+    if (bench.peers_compete) {
+        std::sort(first_peer, entrants.end() - 1,
+                  [](const Entrant &a, const Entrant &b) { return median(a) < median(b); });
+    }
     report(bench, {entrants.begin(), first_peer}, {first_peer, entrants.end()});
 }
 

@@ -67,6 +67,7 @@ struct BenchCase {
 
     // In place of `peer`. Ratios are to the first; a second is reported beside it.
     std::vector<OutsidePeer> outside_peers;
+    bool peers_compete = false; // The faster of the two then counts as the first.
 };
 
 void bench_start(int argc, char **argv);

@@ -184,11 +184,13 @@ void bench_instance(Instance *instance) {
     };
     // Timing a learner's step against the solution needs no library.
     bool has_peers = !getenv("BENCH_WITHOUT_PEERS");
+    bench.peers_compete = true;
     for (const Peer &peer : registry().peers) {
         if (has_peers && takes_part(peer, info->group) &&
             placed.try_out(peer.function, peer.name)) {
             auto run = [&, each = &peer] { placed.call((last_to_run = each)->function); };
             bench.outside_peers.push_back({peer.name, run, peer.time});
+            bench.peers_compete &= !peer.does_less;
         }
     }
     bench_run(bench);

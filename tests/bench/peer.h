@@ -24,10 +24,11 @@ struct Peer {
     std::string cases;              // With spaces between. By default it takes part in all.
     std::function<bool()> is_right; // For one that does not compute the output, such as a copy.
     std::function<float()> time;    // For one in another process; see OutsidePeer.
+    bool does_less = false;         // It is shown for comparison, and is never the one to beat.
 };
 
-// Ratios are to the first peer that takes part, and a second is reported beside it. After the name
-// come any other members of Peer.
+// Ratios are to the faster of the peers that take part, and a second is reported beside it. One
+// that does less goes last. After the name come any other members of Peer.
 #define PEER(problem, function, ...)                                                               \
     static const bool peer_##function =                                                            \
         peer_add({(void *)static_cast<decltype(&problem)>(function), __VA_ARGS__})

@@ -65,8 +65,9 @@ static void scramble_at_once(unsigned *out, const unsigned *in, int n) {
     CUDA_CHECK(cudaMemcpy(out, keys.data, keys.bytes(), cudaMemcpyDeviceToHost));
 }
 
-PEER(scramble, slower_copy, "the slower pinned copy alone", "headline odd sixteenth pageable",
-     [] { return up().has_arrived() || down().has_arrived(); });
-PEER(scramble, both_copies, "both pinned copies at once", "both",
+PEER(scramble, both_copies, "both pinned copies at once", "",
      [] { return up().has_arrived() && down().has_arrived(); });
+PEER(
+    scramble, slower_copy, "the slower pinned copy alone", "",
+    [] { return up().has_arrived() || down().has_arrived(); }, nullptr, true);
 STAND_IN(scramble, scramble_at_once);

@@ -25,7 +25,6 @@ static const Case CASES[] = {
     {BENCHMARK("headline"), WITH_STAND_IN, .n = 1 << 26},
     {BENCHMARK("odd"), WITH_STAND_IN, .n = (1 << 26) - 333},
     {BENCHMARK("sixteenth"), WITH_STAND_IN, .n = 1 << 22, .largest_chunk = 1 << 20},
-    {BENCHMARK("both"), WITH_STAND_IN, .n = 1 << 26},
     {BENCHMARK("pageable"), WITH_STAND_IN, .n = 1 << 26, .is_pageable = true},
     // Each is cut into as many chunks as the cases that it stands for.
     {BENCHMARK("small"), .n = 1 << 18, .largest_chunk = 1 << 12},
