@@ -16,7 +16,7 @@ tidy() {
 }
 
 echo clang-format
-sources c h cu cuh | xargs -0 clang-format-14 --dry-run --Werror
+sources c h cpp cu cuh | xargs -0 clang-format-14 --dry-run --Werror
 echo shellcheck
 sources sh | xargs -0 shellcheck .ci/run
 echo 'eslint and tsc'

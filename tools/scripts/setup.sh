@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what a kind of work needs and this machine lacks. It never touches a driver.
-# Usage: setup.sh reading|running|demo|checking|submitting|grading|opencl|testing|newest-clang|examples|docs|site|browser|lint...
+# Usage: setup.sh reading|running|demo|checking|submitting|grading|opencl|testing|newest-clang|examples|docs|site|browser|tidy|lint...
 #        setup.sh cublas|cufft|curand (what the simulator computes that library's results with)
 #        setup.sh library NAMES       (what an example links with)
 #        setup.sh c++ CLANG           (the C++ library that this clang uses)
@@ -182,9 +182,15 @@ needs_of() {
         needs_of site
         need chromium have chromium
         ;;
-    lint)
-        need clang-format-14 have clang-format-14
+    tidy)
         need clang-tidy-14 have clang-tidy-14
+        need clang-14 have clang++-14
+        need llvm-14-dev test -e /usr/lib/llvm-14/include/llvm/ADT/StringRef.h
+        need libclang-14-dev test -e /usr/lib/llvm-14/include/clang/AST/ASTContext.h
+        ;;
+    lint)
+        needs_of tidy
+        need clang-format-14 have clang-format-14
         need shellcheck have shellcheck
         need nodejs have node
         need eslint have eslint
@@ -195,7 +201,7 @@ needs_of() {
         need node-typescript have tsc
         ;;
     *)
-        echo "usage: $0 reading|running|demo|checking|submitting|grading|opencl|testing|newest-clang|examples|docs|site|browser|lint..." >&2
+        echo "usage: $0 reading|running|demo|checking|submitting|grading|opencl|testing|newest-clang|examples|docs|site|browser|tidy|lint..." >&2
         exit 2
         ;;
     esac

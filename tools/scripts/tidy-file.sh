@@ -11,12 +11,13 @@ cache=${LINT_CACHE:-build/lint-cache}
 # The analyser follows a function's paths until it has made this many states. It tries unvisited
 # code first, so its own default of 225000 takes seven times as long and reaches hardly any more.
 states=${LINT_STATES:-30000}
+aids=build/lint-aids
 checks=
 folder=$(dirname "$file")
-set -- -I. -Itools -Iinclude -I"$folder" -I"$folder/.." -Itests/harness/worker -Itests/bench -isystem tools/warpsim/include
+set -- -I. -Itools -Iinclude -I"$folder" -I"$folder/.." -Itests/harness/worker -Itests/bench
 case $file in
 *.c)
-    set -- "$@" -std=gnu11 -D_GNU_SOURCE -DPROBLEM_HEADER=clamp_problem.h -Itools/authoring/template -Itools/authoring/template/checks -DVERSION='""' -DINTERFACE_STAMP='""' -DMODEL_STAMP='""'
+    set -- "$@" -isystem tools/warpsim/include -std=gnu11 -D_GNU_SOURCE -DPROBLEM_HEADER=clamp_problem.h -Itools/authoring/template -Itools/authoring/template/checks -DVERSION='""' -DINTERFACE_STAMP='""' -DMODEL_STAMP='""'
     ;;
 *)
     if grep -Eq 'cudaIpc|cudaStreamFireAndForget|^#include (<(cub/|thrust/|cublas|cudnn|cufft|cupti|curand|cusparse|cutlass/|nccl|nvrtc|cuda\.h|stb/)|".*/bench.cu"|"peer_(blas|dnn)|"generated_)' "$file"; then
@@ -26,9 +27,6 @@ case $file in
     if [ -e "$folder/solutions/$(basename "$file")" ]; then
         checks='-misc-unused-*,-clang-analyzer-deadcode.*'
     fi
-    # Most of the time would go on the C++ library's Bessel functions, and templates that nothing uses.
-    set -- "$@" -D_GLIBCXX_BITS_SPECFUN_H -fdelayed-template-parsing -x cuda -std=c++17 --cuda-host-only -nocudainc -nocudalib --cuda-path=/nonexistent \
-        -Xclang -target-sdk-version=11.5 -include cuda_runtime.h -w
     ;;
 esac
 
@@ -36,7 +34,7 @@ record=$cache/$({
     echo "$file $checks $states"
     "${CC:-cc}" --version
     stat -L -c '%s %Y' "$(command -v clang-tidy-14)"
-    cat "$0" .clang-tidy "$file"
+    cat "$0" tools/scripts/tidy-aids.sh tools/scripts/tidy-scope.cpp .clang-tidy "$file"
 } | sha256sum | cut -d ' ' -f 1)
 if sha256sum --check --status --strict "$record" 2>/dev/null; then
     exit 0
@@ -46,10 +44,17 @@ mkdir -p "$cache"
 scratch=$(mktemp -d "$cache/new.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 touch "$scratch/began"
+tools/scripts/tidy-aids.sh "$aids"
+precompiled=/dev/null
 case $file in
 *.c) "${CC:-cc}" -fsyntax-only -Wall -Wextra -Wno-missing-field-initializers -Werror "$@" "$file" ;;
+*)
+    # shellcheck disable=SC2046 # The flags are meant to split.
+    set -- "$@" $(cat "$aids/cuda.flags") -include-pch "$aids/cuda.pch"
+    precompiled=$aids/cuda.read
+    ;;
 esac
-report=$(clang-tidy-14 --quiet --checks="$checks" "$file" -- "$@" -H \
+report=$(clang-tidy-14 --load="$aids/scope.so" --quiet --checks="$checks" "$file" -- "$@" -H \
     -Xclang -analyzer-config -Xclang "max-nodes=$states" 2>&1) || {
     printf '%s\n' "$report" | grep -v '^\.\.* '
     exit 1
@@ -58,6 +63,7 @@ report=$(clang-tidy-14 --quiet --checks="$checks" "$file" -- "$@" -H \
 # -H printed each header after some dots. Relative paths let checkouts share a cache.
 {
     echo "$file"
+    cat "$precompiled"
     printf '%s\n' "$report" | sed -n 's/^\.\.* //p'
 } | sort -u | xargs -d '\n' realpath --relative-base=. >"$scratch/read"
 xargs -d '\n' sha256sum <"$scratch/read" >"$scratch/record"
