@@ -37,7 +37,8 @@ include $(RULES)
 endif
 
 # The lock lets two terminals run make at once.
-BUILD_TOOLS = mkdir -p $(BUILD) && flock $(BUILD) $(MAKE) --silent --jobs="$$(nproc)"
+LOCKED_MAKE = flock $(BUILD) $(MAKE) --silent --jobs="$$(nproc)"
+BUILD_TOOLS = mkdir -p $(BUILD) && $(LOCKED_MAKE)
 TUTOR_PROGRAM = $(BUILD)/bin/tutor
 # The values reach the shell as variables, so that they stay text.
 TUTOR_OPTIONS = $(if $(STEP),"$$STEP") $(if $(FILE),--file "$$FILE") $(if $(SEED),--seed "$$SEED") \
@@ -50,7 +51,7 @@ NEEDS := $(addprefix need-,reading running demo checking grading)
 $(NEEDS): need-%:
 	@tools/scripts/setup.sh $*
 	@[ -x $(TUTOR_PROGRAM) ] || echo 'Building the tools. This happens once.' >&2
-	@$(BUILD_TOOLS) for-$(subst demo,checking,$*)
+	@tools/mk/if-changed.sh $(BUILD) $* $(LOCKED_MAKE) for-$(subst demo,checking,$*)
 
 tools: need-grading
 	@$(BUILD_TOOLS) for-authoring

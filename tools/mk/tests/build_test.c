@@ -60,3 +60,17 @@ Test(build, keeps_its_copy_of_the_headers_exact) {
                   "make -s $copy/cuda_runtime.h; ls $copy",
                   "cuda_runtime.h\nkept.h\n");
 }
+
+// Each letter is a way to disturb a finished build, and is printed if the command then runs.
+Test(build, is_skipped_only_while_nothing_changes) {
+    expect_output("done=build/lib/warpsim/precompiled/done\n"
+                  "mkdir -p build/obj build/plain build/bin ${done%/*}; pwd -P >$done\n"
+                  "echo whole >build/obj/a.o\n"
+                  "try() { tools/mk/if-changed.sh build checking \"$@\"; }\n"
+                  "say() { try printf $1; try printf AGAIN; sleep 0.02; }\n"
+                  "say a; touch -d 2001-01-01 tools/common/a.c; say b; rm tools/common/b.c; say c\n"
+                  ": >build/obj/a.o; say d; touch Makefile; try false || say e\n"
+                  "touch Makefile; try sh -c 'sleep 0.02; touch tools/common/a.c'; say f\n"
+                  "echo /elsewhere >$done; try printf g; try printf g",
+                  "abcdefgg");
+}
