@@ -42,8 +42,26 @@ static void name_arguments(Device *device, const Work *work, bool is_running) {
     }
 }
 
+static void exchange_mirrors(Device *device, bool to_host) {
+    VECTOR_EACH (mirror, device->machine.memory.mirrors) {
+        if (to_host) {
+            host_write(device, (*mirror)->address, (*mirror)->data, (*mirror)->bytes);
+        } else {
+            host_read(device, (*mirror)->address, (*mirror)->data, (*mirror)->bytes);
+        }
+    }
+}
+
+// The lockstep engine never touches a mirror, so a launch that gets through it needs none.
+static void fetch_mirrors(Device *device, bool *are_fetched) {
+    if (!*are_fetched) {
+        exchange_mirrors(device, false);
+    }
+    *are_fetched = true;
+}
+
 static Launch run_build(Device *device, const Work *work, Operation *operation, LaunchMode mode,
-                        uint64_t step_limit) {
+                        uint64_t step_limit, bool *has_mirrors) {
     Machine *machine = &device->machine;
     bool is_checked = mode == MODE_CHECK;
     Launch launch = {.machine = machine,
@@ -56,19 +74,11 @@ static Launch run_build(Device *device, const Work *work, Operation *operation, 
     program_bind(launch.program, operation->device);
     decode_function(launch.kernel);
     if (!lockstep_run(&launch)) {
+        fetch_mirrors(device, has_mirrors);
         schedule_run(&launch);
+        lockstep_note_interpreted(&launch);
     }
     return launch;
-}
-
-static void exchange_mirrors(Device *device, bool to_host) {
-    VECTOR_EACH (mirror, device->machine.memory.mirrors) {
-        if (to_host) {
-            host_write(device, (*mirror)->address, (*mirror)->data, (*mirror)->bytes);
-        } else {
-            host_read(device, (*mirror)->address, (*mirror)->data, (*mirror)->bytes);
-        }
-    }
 }
 
 static cudaError_t run_grid(Device *device, const Work *work, uint32_t track,
@@ -102,20 +112,26 @@ static cudaError_t run_grid(Device *device, const Work *work, uint32_t track,
         return cudaSuccess;
     }
     context_note_launch(device, operation->kernel);
-    exchange_mirrors(device, false);
-    repeats_fill_inputs(device, work);
+    bool has_mirrors = false;
+    if (machine->settings.samples) {
+        fetch_mirrors(device, &has_mirrors);
+        repeats_fill_inputs(device, work);
+    }
     name_arguments(device, work, true);
     uint64_t step_limit = machine->settings.step_limit;
     if (machine->settings.checks && machine->settings.counts && !machine->findings.all.count) {
-        Launch dry_run = run_build(device, work, operation, MODE_DRY_RUN, step_limit);
+        Launch dry_run = run_build(device, work, operation, MODE_DRY_RUN, step_limit, &has_mirrors);
         // If even the optimised code passes the limit, the checked run only has to say where.
         step_limit /= dry_run.steps - dry_run.steps_at_last_exit > step_limit ? 8 : 1;
     }
-    Launch launch = run_build(device, work, operation,
-                              machine->settings.checks ? MODE_CHECK : MODE_FAST, step_limit);
+    Launch launch =
+        run_build(device, work, operation, machine->settings.checks ? MODE_CHECK : MODE_FAST,
+                  step_limit, &has_mirrors);
     name_arguments(device, work, false);
     repeats_remember(device, work, operation);
-    exchange_mirrors(device, true);
+    if (has_mirrors) {
+        exchange_mirrors(device, true);
+    }
     if (operation->output.length) {
         VECTOR_PUSH(device->printing, operation);
     }

@@ -205,6 +205,7 @@ static json_t *operation_json(const Device *device, const Operation *operation) 
         json_object_set_new(counters, "registers", json_integer(resources->registers));
         json_object_set_new(counters, "spilled_bytes", json_integer(4 * resources->spilled));
         json_object_set_new(object, "lockstep", json_boolean(operation->ran_in_lockstep));
+        json_object_set_new(object, "repeated", json_boolean(operation->was_repeated));
         json_object_set_new(object, "static_shared_bytes",
                             json_integer((json_int_t)operation->static_shared_bytes));
     }

@@ -212,7 +212,7 @@ static void scatter(Worker *worker, const Value *value, uint8_t *data, ValueType
 }
 
 // The seed decides the order, on which a sum of floats depends. In global memory the updates wait
-// for the block's turn.
+// for the block's turn, and so does a block that needs their results.
 static void update(Worker *worker, const Op *op, const Reach *reach, uint8_t *data,
                    Target *target) {
     const Values *values = &worker->values;
@@ -225,24 +225,32 @@ static void update(Worker *worker, const Op *op, const Reach *reach, uint8_t *da
                      (worker->steps - worker->block_start)};
     uint32_t t = values->mask->start + (uint32_t)random_below(&random, span);
     uint64_t kept = low_bytes(reach->bytes);
+    bool is_used = op->instruction->output_count && op->instruction->result_is_used;
+    worker_require(worker, !is_used || worker->job->may_use_atomic_results);
+    if (!worker->job->shows_order && (is_used || op->type.class == CLASS_FLOAT)) {
+        worker->job->shows_order = true;
+    }
+    Value found = is_used ? value_new(&worker->values, true) : value_uniform(0);
     for (uint32_t i = 0; i < span; i++, t = t + 1 < values->mask->end ? t + 1 : t + 1 - span) {
         if (!(values->mask->bits[t / WARP_SIZE] & lane_bit(t % WARP_SIZE))) {
             continue;
         }
+        Update own = {target,       offsets[t],
+                      reach->bytes, operands[t] & kept,
+                      combine,      is_used ? vector_wides(found.vector) + t : NULL};
         if (target) {
-            VECTOR_PUSH(worker->updates,
-                        {target, offsets[t], reach->bytes, operands[t] & kept, combine});
+            VECTOR_PUSH(worker->updates, own);
         } else {
-            uint8_t *at = data + offsets[t];
-            write_bytes(at, reach->bytes,
-                        combine(read_bytes(at, reach->bytes), operands[t] & kept, 0));
+            update_apply(worker, &own, data + offsets[t]);
         }
     }
-    if (op->instruction->output_count) {
-        worker_set(worker, op->out, value_uniform(0), op->is_wide);
-    }
-    if (worker->updates.count > MOST_WAITING_UPDATES) {
+    if ((is_used && target) || worker->updates.count > MOST_WAITING_UPDATES) {
         global_apply_updates(worker);
+    }
+    if (op->instruction->output_count) {
+        found.flags |= is_used ? IS_LOADED : 0;
+        worker_set(worker, op->out, value_extended(&worker->values, &found, op->type), op->is_wide);
+        value_release(&worker->values, &found);
     }
 }
 

@@ -112,6 +112,8 @@ static void dismiss(Job *job, Member *member) {
     for (const struct Use *use = worker->uses; use < worker->uses + worker->use_count; use++) {
         use->target->is_read |= use->is_read;
         use->target->cells_written += use->cells_written;
+        use->target->start = LESSER(use->target->start, use->start);
+        use->target->end = GREATER(use->target->end, use->end);
     }
     for (unsigned i = 0; i < MAX_BASES; i++) {
         parts_merge(&job->parts[i], &worker->parts[i]);

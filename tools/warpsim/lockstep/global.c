@@ -1,8 +1,13 @@
 // Global memory, and the proof that it has no race. An object is taken to be only read, which needs
 // no record, until a thread would write it. Then the launch starts again with an owner for each of
-// its cells. A cell that one thread of the grid writes may be touched by no other, barrier or not.
+// its cells. A cell that one thread of the grid writes may be touched by no other.
 // A thread claims its cells before it touches them, so the workers never race either.
+//
+// If that fails after a barrier, the threads of a block may be passing cells on to each other. The
+// launch starts again with blocks for owners, and a second record of who has used each cell since
+// its block's last barrier.
 #include <sched.h>
+#include <string.h>
 
 #include "warpsim/core/machine/bytes.h"
 #include "warpsim/core/machine/lazy_poison.h"
@@ -10,6 +15,9 @@
 #include "warpsim/lockstep/target.h"
 
 enum { COARSEST_CELL_BITS = 4, SPINS_BEFORE_YIELDING = 1 << 10 };
+
+// A cell's last use: the number of barriers before it, plus one, and then these.
+enum { BY_SEVERAL = MAX_BLOCK_THREADS, HAS_WRITTEN = 2 * BY_SEVERAL, INTERVAL = 2 * HAS_WRITTEN };
 
 static bool is_usable(const Launch *launch, const Object *object) {
     if (!object || object->freed || !launch_reaches(launch, object) || object->bytes > UINT32_MAX ||
@@ -55,8 +63,8 @@ struct Use *global_find(Worker *worker, uint64_t address, uint32_t bytes, Direct
     Target *target = find_target(job, object, bytes, direction != ACCESS_LOAD);
     pthread_mutex_unlock(&job->lock);
     worker_require(worker, target);
-    worker->uses[worker->use_count] =
-        (struct Use){target, object->address, object->bytes, .is_lazy = object->lazy};
+    worker->uses[worker->use_count] = (struct Use){target, object->address, object->bytes,
+                                                   .start = object->bytes, .is_lazy = object->lazy};
     return &worker->uses[worker->use_count++];
 }
 
@@ -91,6 +99,23 @@ __attribute__((always_inline)) static inline void claim_cell(Tally *tally, uint3
     *owner = writes | is_own ? as_writer : is_free ? as_reader : READ_BY_SEVERAL;
 }
 
+__attribute__((always_inline)) static inline void
+pass_cell_on(Tally *tally, uint32_t *last_use, uint32_t interval, uint32_t thread, bool writes) {
+    uint32_t old = *last_use < interval ? interval + thread : *last_use;
+    uint32_t is_anothers = old % HAS_WRITTEN != thread;
+    tally->doubts |= is_anothers & (writes | ((old & HAS_WRITTEN) != 0));
+    *last_use = is_anothers ? interval + BY_SEVERAL : writes ? old | HAS_WRITTEN : old;
+}
+
+static _Noreturn void doubt_claim(Worker *worker, Target *target) {
+    worker_require(worker, worker->barriers && !target->is_passed_on);
+    worker_release_page(worker);
+    pthread_mutex_lock(&worker->job->lock);
+    target->wants_passing_on = true;
+    pthread_mutex_unlock(&worker->job->lock);
+    worker_stop(worker, MUST_START_AGAIN);
+}
+
 // Takes as much of the run as can go in one piece.
 __attribute__((always_inline)) static inline void
 claim_piece(Worker *worker, struct Use *use, Run *run, uint32_t bytes, bool writes) {
@@ -104,10 +129,23 @@ claim_piece(Worker *worker, struct Use *use, Run *run, uint32_t bytes, bool writ
     uint32_t thread = (uint32_t)worker->position * worker->values.masks.threads + run->thread;
     hold_page(worker, target, run->offset, writes);
     Tally tally = {0};
-    for (uint32_t i = 0; i < cells; i++) {
-        claim_cell(&tally, owners + i, thread + (is_row ? i : 0), writes);
+    if (target->is_passed_on) {
+        worker_require(worker, worker->barriers + 1 < UINT32_MAX / INTERVAL);
+        uint32_t block = (uint32_t)worker->position;
+        uint32_t interval = (uint32_t)(worker->barriers + 1) * INTERVAL;
+        uint32_t *last_uses = target->last_uses + (run->offset >> bits);
+        for (uint32_t i = 0; i < cells; i++) {
+            claim_cell(&tally, owners + i, block, writes);
+            pass_cell_on(&tally, last_uses + i, interval, run->thread + (is_row ? i : 0), writes);
+        }
+    } else {
+        for (uint32_t i = 0; i < cells; i++) {
+            claim_cell(&tally, owners + i, thread + (is_row ? i : 0), writes);
+        }
     }
-    worker_require(worker, !tally.doubts);
+    if (tally.doubts) {
+        doubt_claim(worker, use->target);
+    }
     use->cells_written += writes ? tally.fresh : 0;
     for (uint32_t i = 0; !writes && target->is_partial && tally.fresh && i < cells; i++) {
         worker_require(worker,
@@ -160,10 +198,31 @@ static void give_poison(Worker *worker, const Object *object, const Reach *reach
     pthread_mutex_unlock(&worker->job->lock);
 }
 
+// A thread that adds to its own element in a loop has to claim it only once.
+static bool is_claimed(const Worker *worker, struct Use *use, const Reach *reach,
+                       Direction direction) {
+    const Value *offsets = &reach->offsets;
+    if (offsets->vector) {
+        return false;
+    }
+    Claim now = {offsets->base,
+                 worker->values.mask->serial,
+                 worker->position,
+                 worker->barriers,
+                 {offsets->step[0], offsets->step[1], offsets->step[2]},
+                 reach->bytes};
+    bool is_same = memcmp(&now, &use->last_store, sizeof now) == 0;
+    if (direction == ACCESS_STORE) {
+        use->last_store = now;
+    }
+    return is_same;
+}
+
 uint8_t *global_check(Worker *worker, struct Use *use, const Reach *reach, Direction direction) {
     Target *target = use->target;
     const Object *object = target->object;
-    use->is_read |= direction == ACCESS_LOAD;
+    use->is_read |= direction != ACCESS_STORE;
+    use_extend(use, reach->low, reach->high);
     if (direction == ACCESS_LOAD && !target->is_written && !target->is_partial && !use->is_lazy) {
         return object->data;
     }
@@ -179,6 +238,9 @@ uint8_t *global_check(Worker *worker, struct Use *use, const Reach *reach, Direc
         }
     }
     runs_list(worker, &reach->offsets, reach->bytes);
+    if (direction != ACCESS_ATOMIC && is_claimed(worker, use, reach, direction)) {
+        return object->data;
+    }
     if (use->is_lazy) {
         give_poison(worker, object, reach);
     }
@@ -205,8 +267,7 @@ void global_apply_updates(Worker *worker) {
             *owner = UPDATED_BY_ATOMICS;
         }
         uint8_t *at = target->object->data + update->offset;
-        write_bytes(at, update->bytes,
-                    update->combine(read_bytes(at, update->bytes), update->operand, 0));
+        update_apply(worker, update, at);
     }
     worker_release_page(worker);
     worker->updates.count = 0;

@@ -20,13 +20,20 @@ static const ObserverSet VOUCHED_FOR =
 
 enum { MOST_BLOCK_STEPS = 1 << 28, SHORT_BLOCK_STEPS = 1 << 18, MOST_INTERLEAVED_BLOCKS = 4 };
 
-// A copy of a launch's inputs must cost less than the interpreter would have.
-enum { COPIED_BYTES_PER_STEP = 32, FREELY_COPIED_BYTES = 1 << 20 };
+// What a thread finds with an atomic depends on how the threads take turns, and the interpreter
+// mixes them far better. So such a kernel comes here only when that has long found nothing wrong.
+enum { STEPS_BEFORE_ATOMIC_RESULTS = 1 << 27 };
+
+// How one kernel has fared.
+typedef struct {
+    uint64_t misses; // The launches that have gone by since one got through.
+    uint64_t interpreted_steps;
+} Record;
 
 typedef struct Lockstep {
     Routines routines;
-    Table misses; // For each kernel, how many launches have gone by since one got through.
-    Repeatable last;
+    Table records; // By kernel.
+    Repeats repeats;
 } Lockstep;
 
 static bool is_suitable(Launch *launch) {
@@ -38,11 +45,8 @@ static bool is_suitable(Launch *launch) {
         return false;
     }
     launch->observers = observers_wanted(launch);
-    // Work that may overlap other work has to be held against the records of that.
     return !(launch->observers & ~VOUCHED_FOR) &&
-           (launch->mode != MODE_CHECK ||
-            (timeline_view_from(&machine->timeline, launch->operation).sees_all &&
-             races_can_defer(launch->machine, 0)));
+           (launch->mode != MODE_CHECK || races_can_defer(launch->machine));
 }
 
 // The interpreter counts the steps of all the blocks that it has resident towards the limit.
@@ -81,48 +85,39 @@ static void attempt(Job *job) {
     }
 }
 
-static bool can_keep_inputs(const Job *job) {
+static bool can_defer(const Job *job) {
     uint64_t bytes = 0;
     for (const Target *target = job->targets; target < job->targets + job->target_count; target++) {
         bytes += job->is_steered && target->is_read ? target->object->bytes : 0;
+        DeferredUse use = target_use(target);
+        if (target_may_conflict(job->launch, &use)) {
+            return false;
+        }
     }
-    return bytes <= job->steps * COPIED_BYTES_PER_STEP + FREELY_COPIED_BYTES &&
-           races_can_defer(job->launch->machine, bytes);
+    return races_can_keep(job->launch->machine, bytes, job->steps);
 }
 
-static void commit(const Job *job, Repeatable *last) {
-    Launch *launch = job->launch;
-    bool is_checked = launch->mode == MODE_CHECK, is_repeatable = true;
+static void commit(const Job *job) {
     DeferredUse uses[MOST_TARGETS];
     for (size_t i = 0; i < job->target_count; i++) {
         const Target *target = &job->targets[i];
-        const Object *object = target->object;
-        uses[i] = (DeferredUse){target->object, target->is_written};
-        is_repeatable &= !(target->is_written && (target->is_read || job->kernel->has_atomics));
-        if (is_checked && job->is_steered && target->is_read) {
-            uint8_t *copy = alloc_sparse(object->bytes + 1);
-            alloc_prefer_huge_pages(copy, object->bytes);
-            uses[i].contents = memcpy(copy, object->data, object->bytes);
-            target_undo(target, copy);
+        uses[i] = target_use(target);
+        if (job->is_steered && target->is_read) {
+            uses[i].contents = races_copy_contents(target->object);
+            target_undo(target, uses[i].contents);
         }
-        if (is_checked) {
-            target_commit(target);
-        }
+        target_commit(target);
     }
-    if (is_checked) {
-        races_defer(launch, uses, job->target_count);
-    }
-    if (is_repeatable) {
-        repeat_remember(last, launch, uses, job->target_count, job->steps);
-    }
+    races_defer(job->launch, uses, job->target_count);
 }
 
-static bool run_job(Lockstep *lockstep, Launch *launch) {
+static bool run_job(Lockstep *lockstep, Launch *launch, const Record *record) {
     Job job = {.launch = launch,
                .routines = &lockstep->routines,
                .kernel = routine_of(&lockstep->routines, launch->machine, launch->kernel),
                .bases = launch->mode == MODE_CHECK ? bases_of(launch->kernel) : NULL,
                .blocks = extent_size(launch->operation->geometry.grid),
+               .may_use_atomic_results = record->interpreted_steps >= STEPS_BEFORE_ATOMIC_RESULTS,
                .wanted_shared_cell_bits = 2,
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .turn_passed = PTHREAD_COND_INITIALIZER};
@@ -130,11 +125,14 @@ static bool run_job(Lockstep *lockstep, Launch *launch) {
     choose_order(&job);
     do {
         attempt(&job);
-        if (!job.outcome && launch->mode == MODE_CHECK && !can_keep_inputs(&job)) {
+        if (!job.outcome && launch->mode == MODE_CHECK && !can_defer(&job)) {
             job.outcome = GIVEN_UP;
         }
+        if (!job.outcome && launch->mode == MODE_CHECK) {
+            commit(&job);
+        }
         if (!job.outcome) {
-            commit(&job, &lockstep->last);
+            repeat_remember(&lockstep->repeats, &job);
         }
         for (Target *target = job.targets; target < job.targets + job.target_count; target++) {
             if (job.outcome) {
@@ -147,21 +145,38 @@ static bool run_job(Lockstep *lockstep, Launch *launch) {
     return !job.outcome;
 }
 
+static Record *record_of(const Launch *launch) {
+    Machine *machine = launch->machine;
+    machine->lockstep = machine->lockstep ? machine->lockstep : NEW(Lockstep);
+    Record *record = table_get(&machine->lockstep->records, NULL, (uintptr_t)launch->kernel);
+    if (!record) {
+        record = arena_take(&machine->words, 1, sizeof *record);
+        table_put(&machine->lockstep->records, NULL, (uintptr_t)launch->kernel, record);
+    }
+    return record;
+}
+
+void lockstep_note_interpreted(const Launch *launch) {
+    Record *record = record_of(launch);
+    bool was_short = record->interpreted_steps < STEPS_BEFORE_ATOMIC_RESULTS;
+    record->interpreted_steps += launch->steps;
+    if (was_short && record->interpreted_steps >= STEPS_BEFORE_ATOMIC_RESULTS) {
+        record->misses = 0;
+    }
+}
+
 bool lockstep_run(Launch *launch) {
     Machine *machine = launch->machine;
     if (!is_suitable(launch)) {
         return false;
     }
-    Lockstep *lockstep = machine->lockstep = machine->lockstep ? machine->lockstep : NEW(Lockstep);
-    uint64_t *misses = table_get(&lockstep->misses, NULL, (uintptr_t)launch->kernel);
-    if (!misses) {
-        misses = arena_take(&machine->words, 1, sizeof *misses);
-        table_put(&lockstep->misses, NULL, (uintptr_t)launch->kernel, misses);
-    }
+    Record *record = record_of(launch);
+    Lockstep *lockstep = machine->lockstep;
     // A kernel that keeps being given up is tried less and less often.
-    bool is_due = !(*misses & (*misses - 1));
-    bool has_run = is_due && (repeat_skip(&lockstep->last, launch) || run_job(lockstep, launch));
-    *misses = has_run ? 0 : *misses + 1;
+    bool is_due = !(record->misses & (record->misses - 1));
+    bool has_run =
+        is_due && (repeat_skip(&lockstep->repeats, launch) || run_job(lockstep, launch, record));
+    record->misses = has_run ? 0 : record->misses + 1;
     machine->steps += launch->steps;
     launch->operation->ran_in_lockstep = has_run;
     return has_run;

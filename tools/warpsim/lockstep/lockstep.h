@@ -11,7 +11,7 @@
 //   mask, value   sets of threads, and a register of the whole block, mostly as a formula
 //   worker        one host thread: its state, and how it stops
 //   run           branches, calls and barriers
-//   arithmetic, collectives, locals, access, runs
+//   arithmetic, collectives, locals, access, runs, textures
 //   shared, global, parts   what the observers would check, for each kind of memory
 //   target        the records of a global object, and how to undo its writes
 //   crew          the threads that take the blocks
@@ -25,3 +25,6 @@
 
 // Runs a launch that schedule_run could. False if it has given up, and nothing has changed.
 bool lockstep_run(Launch *launch);
+
+// Call when the interpreter has run a launch instead.
+void lockstep_note_interpreted(const Launch *launch);

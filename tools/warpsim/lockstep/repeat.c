@@ -1,60 +1,252 @@
+// The first run of a launch shows which bytes it uses. The second takes fingerprints of its inputs
+// before it and of its outputs after it. From then on, if both still match, there is nothing to do.
+// If only the inputs match, as when the loop clears the output each time, one more run keeps a copy
+// of what it wrote, and later ones put that back.
+//
+// It goes by the contents because not all that changes memory is on the timeline: the host writes
+// managed memory, for one.
 #include "warpsim/lockstep/repeat.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "warpsim/core/machine/bytes.h"
+#include "warpsim/core/machine/textures.h"
+#include "warpsim/lockstep/target.h"
+#include "warpsim/observers/shadow.h"
 
-// Beyond this, to look at the data costs more than to run the launch.
-enum { HASHED_BYTES_PER_STEP = 16, STRANDS = 4 };
+// Beyond these, to look at the data or to keep it costs more than to run the launch.
+enum { HASHED_BYTES_PER_STEP = 16, MOST_KEPT_BYTES = 512 << 20 };
+enum { STRANDS = 4 };
 
-static bool follows(const Repeatable *last, const Launch *launch) {
-    const Operation *earlier = last->operation;
-    bool is_same = earlier && earlier->track == launch->operation->track &&
-                   races_is_same_launch(earlier, last->parameters, launch) &&
-                   !timeline_may_have_written(&launch->machine->timeline, earlier->number);
-    for (size_t i = 0; is_same && i < last->count; i++) {
-        is_same = !last->objects[i]->freed && launch_reaches(launch, last->objects[i]);
+typedef struct {
+    uint64_t start, end;
+} Stretch;
+
+// What a launch wrote to one object.
+typedef struct {
+    VECTOR(Stretch) stretches;
+    uint8_t *bytes; // From the start of the use to its end.
+} Result;
+
+typedef struct Repeat {
+    const Operation *operation; // The last time that it was launched.
+    const uint8_t *parameters;
+    DeferredUse uses[MOST_TARGETS];
+    Result results[MOST_TARGETS];
+    size_t count;
+    uint64_t steps, destroyed_textures, kept_bytes;
+    uint64_t inputs, outputs; // Fingerprints.
+    uint64_t misses;          // The launches since its inputs last matched.
+    bool is_steered;
+    bool has_inputs;    // They were taken just before the launch that is running.
+    bool has_outputs;   // A whole run has turned those inputs into them.
+    bool wants_results; // Something else writes the outputs between launches.
+} Repeat;
+
+// Separate strands let the CPU overlap their multiplications.
+static uint64_t hash_quickly(uint64_t hash, const uint8_t *data, uint64_t bytes) {
+    uint64_t strands[STRANDS] = {0}, at = 0;
+    for (; at + sizeof strands <= bytes; at += sizeof strands) {
+        for (size_t k = 0; k < STRANDS; k++) {
+            strands[k] = random_mix(strands[k] + read_bytes(data + at + 8 * k, 8)) + 1;
+        }
     }
-    return is_same;
+    return hash_bytes(hash_bytes(hash, strands, sizeof strands), data + at, bytes - at);
 }
 
-// Not all that changes memory is on the timeline: the host writes managed memory, for one. Separate
-// strands let the CPU overlap their multiplications.
-static uint64_t fingerprint(const Repeatable *last) {
+// It covers which bytes are initialised, as well as their values.
+static uint64_t fingerprint(const Repeat *repeat, bool of_outputs) {
     uint64_t hash = 0;
-    for (size_t i = 0; i < last->count; i++) {
-        const Object *object = last->objects[i];
-        uint64_t strands[STRANDS] = {object->margin}, at = 0;
-        for (; at + sizeof strands <= object->bytes; at += sizeof strands) {
-            for (size_t k = 0; k < STRANDS; k++) {
-                strands[k] = random_mix(strands[k] + read_bytes(object->data + at + 8 * k, 8)) + 1;
-            }
+    for (const DeferredUse *use = repeat->uses; use < repeat->uses + repeat->count; use++) {
+        const ObjectShadow *shadow = SLOT(use->object, initialisation);
+        if (of_outputs ? use->writes : use->reads) {
+            hash = random_mix(hash + use->object->margin) + shadow_is_tracked(use->object);
+            hash = hash_quickly(hash, use->object->data + use->start, use->end - use->start);
+            hash = shadow && shadow->bytes
+                       ? hash_quickly(hash, shadow->bytes + use->start, use->end - use->start)
+                       : hash;
         }
-        hash = hash_bytes(hash_bytes(hash, strands, sizeof strands), object->data + at,
-                          object->bytes - at);
     }
     return hash;
 }
 
-void repeat_remember(Repeatable *last, const Launch *launch, const DeferredUse *uses, size_t count,
-                     uint64_t steps) {
-    bool is_second = follows(last, launch);
-    *last = (Repeatable){launch->operation, launch->parameters, .count = count, .steps = steps};
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < count; i++) {
-        last->objects[i] = uses[i].object;
-        bytes += uses[i].object->bytes;
-        is_second &= !uses[i].object->lazy;
+static uint64_t count_destroyed_textures(const Machine *machine) {
+    uint64_t count = 0;
+    VECTOR_EACH (texture, machine->textures) {
+        count += (*texture)->destroyed_at != 0;
     }
-    last->has_fingerprint = is_second && bytes <= steps * HASHED_BYTES_PER_STEP;
-    last->fingerprint = last->has_fingerprint ? fingerprint(last) : 0;
+    return count;
 }
 
-bool repeat_skip(Repeatable *last, Launch *launch) {
-    if (!last->has_fingerprint || !follows(last, launch) ||
-        fingerprint(last) != last->fingerprint ||
-        (launch->mode == MODE_CHECK && !races_defer_again(launch, last->operation))) {
+static void drop_results(Repeats *repeats, Repeat *repeat) {
+    for (Result *result = repeat->results; result < repeat->results + repeat->count; result++) {
+        free(result->stretches.at);
+        free(result->bytes);
+        *result = (Result){0};
+    }
+    repeats->kept_bytes -= repeat->kept_bytes;
+    repeat->kept_bytes = 0;
+}
+
+static void keep_results(Repeats *repeats, Repeat *repeat, const Job *job) {
+    for (size_t i = 0; i < repeat->count; i++) {
+        const DeferredUse *use = &repeat->uses[i];
+        Result *result = &repeat->results[i];
+        uint64_t bytes = use->writes ? use->end - use->start : 0;
+        const Target *target = job->targets;
+        while (target->object != use->object) {
+            target++;
+        }
+        for (Stretch next = {0, use->start};
+             bytes && repeats->kept_bytes + bytes <= MOST_KEPT_BYTES &&
+             target_next_written(target, &next.start, &next.end);
+             bytes += sizeof next) {
+            VECTOR_PUSH(result->stretches, next);
+        }
+        repeat->kept_bytes += bytes;
+        repeats->kept_bytes += bytes;
+        if (repeats->kept_bytes > MOST_KEPT_BYTES) {
+            drop_results(repeats, repeat);
+            return;
+        }
+        if (use->writes) {
+            result->bytes = memcpy(alloc_resize(NULL, use->end - use->start, 1),
+                                   use->object->data + use->start, use->end - use->start);
+        }
+    }
+}
+
+static void restore_results(const Repeat *repeat, bool is_checked) {
+    for (size_t i = 0; i < repeat->count; i++) {
+        const DeferredUse *use = &repeat->uses[i];
+        VECTOR_EACH (stretch, repeat->results[i].stretches) {
+            uint64_t bytes = stretch->end - stretch->start;
+            memcpy(use->object->data + stretch->start,
+                   repeat->results[i].bytes + (stretch->start - use->start), bytes);
+            if (is_checked) {
+                shadow_fill(use->object, stretch->start, bytes, 0);
+            }
+        }
+    }
+}
+
+// Brings the launch's entry to the front. If it has none, it takes over the oldest.
+static Repeat *find(Repeats *repeats, const Launch *launch) {
+    size_t at = 0;
+    Repeat **all = repeats->launches;
+    while (at < REMEMBERED_LAUNCHES && all[at] &&
+           !races_is_same_launch(all[at]->operation, all[at]->parameters, launch)) {
+        at++;
+    }
+    bool is_new = at == REMEMBERED_LAUNCHES || !all[at];
+    at = LESSER(at, REMEMBERED_LAUNCHES - 1U);
+    Repeat *repeat = all[at] ? all[at] : NEW(Repeat);
+    memmove(all + 1, all, at * sizeof(Repeat *));
+    if (is_new) {
+        drop_results(repeats, repeat);
+        *repeat = (Repeat){launch->operation, launch->parameters};
+    }
+    return all[0] = repeat;
+}
+
+static bool is_worth_a_look(const Repeat *repeat, const Launch *launch) {
+    uint64_t bytes = 0;
+    for (const DeferredUse *use = repeat->uses; use < repeat->uses + repeat->count; use++) {
+        if (use->object->freed || use->object->lazy || !launch_reaches(launch, use->object)) {
+            return false;
+        }
+        bytes += use->end - use->start;
+    }
+    return repeat->steps && bytes <= repeat->steps * HASHED_BYTES_PER_STEP &&
+           repeat->destroyed_textures == count_destroyed_textures(launch->machine);
+}
+
+// The race check must learn of the launch as if it had run.
+static bool defer_again(const Repeat *repeat, const Launch *launch) {
+    for (size_t i = 0; i < repeat->count; i++) {
+        if (target_may_conflict(launch, &repeat->uses[i])) {
+            return false;
+        }
+    }
+    if (races_defer_again(launch, repeat->operation)) {
+        return true;
+    }
+    DeferredUse uses[MOST_TARGETS];
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < repeat->count; i++) {
+        uses[i] = repeat->uses[i];
+        bytes += repeat->is_steered && uses[i].reads ? uses[i].object->bytes : 0;
+    }
+    if (!races_can_keep(launch->machine, bytes, repeat->steps)) {
         return false;
     }
-    last->operation = launch->operation;
-    launch->steps = last->steps;
+    for (size_t i = 0; i < repeat->count; i++) {
+        uses[i].contents =
+            repeat->is_steered && uses[i].reads ? races_copy_contents(uses[i].object) : NULL;
+    }
+    races_defer(launch, uses, repeat->count);
     return true;
+}
+
+bool repeat_skip(Repeats *repeats, Launch *launch) {
+    Repeat *repeat = find(repeats, launch);
+    // A launch whose inputs keep changing is looked at less and less often.
+    bool is_due = !(repeat->misses & (repeat->misses - 1));
+    repeat->misses += !is_due;
+    repeat->has_inputs = is_due && is_worth_a_look(repeat, launch);
+    uint64_t inputs = repeat->has_inputs ? fingerprint(repeat, false) : 0;
+    if (!repeat->has_inputs || !repeat->has_outputs || inputs != repeat->inputs) {
+        repeat->misses += repeat->has_inputs && repeat->has_outputs;
+        repeat->inputs = inputs;
+        repeat->has_outputs = repeat->wants_results = false;
+        drop_results(repeats, repeat);
+        return false;
+    }
+    repeat->misses = 0;
+    bool is_checked = launch->mode == MODE_CHECK;
+    repeat->wants_results = !repeat->kept_bytes && fingerprint(repeat, true) != repeat->outputs;
+    if (repeat->wants_results || (is_checked && !defer_again(repeat, launch))) {
+        return false;
+    }
+    restore_results(repeat, is_checked);
+    repeat->operation = launch->operation;
+    launch->operation->was_repeated = true;
+    launch->steps = repeat->steps;
+    return true;
+}
+
+// The threads may have come upon the objects in another order.
+static bool has_same_uses(const Repeat *repeat, const Job *job) {
+    size_t found = 0;
+    for (const Target *target = job->targets; target < job->targets + job->target_count; target++) {
+        DeferredUse now = target_use(target);
+        for (const DeferredUse *use = repeat->uses; use < repeat->uses + repeat->count; use++) {
+            found += use->object == now.object && use->start == now.start && use->end == now.end &&
+                     use->reads == now.reads && use->writes == now.writes;
+        }
+    }
+    return found == repeat->count && found == job->target_count;
+}
+
+void repeat_remember(Repeats *repeats, const Job *job) {
+    Repeat *repeat = find(repeats, job->launch);
+    drop_results(repeats, repeat);
+    repeat->operation = job->launch->operation;
+    repeat->is_steered = job->is_steered;
+    repeat->destroyed_textures = count_destroyed_textures(job->launch->machine);
+    // Each launch draws its own order of atomics. Where that can show, it has to be run.
+    repeat->steps = job->shows_order ? 0 : job->steps;
+    repeat->has_outputs = repeat->has_inputs && has_same_uses(repeat, job);
+    if (!repeat->has_outputs) {
+        repeat->count = job->target_count;
+        for (size_t i = 0; i < repeat->count; i++) {
+            repeat->uses[i] = target_use(&job->targets[i]);
+        }
+        return;
+    }
+    repeat->outputs = fingerprint(repeat, true);
+    if (repeat->wants_results) {
+        keep_results(repeats, repeat, job);
+    }
 }

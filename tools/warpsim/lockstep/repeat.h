@@ -1,24 +1,20 @@
-// A timing loop launches the same kernel on the same data again and again. If the kernel reads
-// nothing that it writes, and its memory is as the last launch left it, there is nothing to do.
+// A timing loop launches the same kernels on the same data again and again. A launch that got
+// through in lockstep has no race, so what it writes follows from what it reads. If that is as it
+// was the last time, the launch need not be run. repeat.c says how this is known.
 #pragma once
 
 #include "warpsim/lockstep/worker.h"
-#include "warpsim/observers/race_deferred.h"
 
-// The last launch that could be repeated so. A zeroed one is none.
+enum { REMEMBERED_LAUNCHES = 16 };
+
+// The latest launches that differ in kernel, shape or arguments. A zeroed one is empty.
 typedef struct {
-    const Operation *operation;
-    const uint8_t *parameters;
-    const Object *objects[MOST_TARGETS];
-    size_t count;
-    uint64_t steps;
-    bool has_fingerprint; // It is taken only once the launch has come twice.
-    uint64_t fingerprint;
-} Repeatable;
-
-// Call after such a launch has got through.
-void repeat_remember(Repeatable *last, const Launch *launch, const DeferredUse *uses, size_t count,
-                     uint64_t steps);
+    struct Repeat *launches[REMEMBERED_LAUNCHES]; // The latest first.
+    uint64_t kept_bytes;
+} Repeats;
 
 // True if the launch now counts as run.
-bool repeat_skip(Repeatable *last, Launch *launch);
+bool repeat_skip(Repeats *repeats, Launch *launch);
+
+// Call when a launch that was not skipped has got through, and its writes are committed.
+void repeat_remember(Repeats *repeats, const Job *job);

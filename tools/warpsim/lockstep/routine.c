@@ -71,6 +71,7 @@ static const Kind KINDS[OPCODE_COUNT] = {
     [OP_STORE_FRAME] = DO_STORE_LOCAL,
     [OP_LOAD_PARAMETER] = DO_PARAMETER,
     [OP_ATOMIC] = DO_ATOMIC,
+    [OP_FETCH_TEXTURE] = DO_FETCH,
     [OP_BRANCH] = DO_JUMP,
     [OP_CALL] = DO_CALL,
     [OP_BARRIER] = DO_BARRIER,
@@ -106,13 +107,12 @@ static bool communicates(const Instruction *instruction) {
     if (instruction->opcode != OP_ATOMIC) {
         return instruction->scope || instruction->is_volatile;
     }
-    return (instruction->output_count && instruction->result_is_used) || instruction->acquires ||
-           instruction->releases || instruction->mode == ATOMIC_COMPARES ||
+    return instruction->acquires || instruction->releases || instruction->mode == ATOMIC_COMPARES ||
            instruction->mode == ATOMIC_REPLACES;
 }
 
 static bool has_known_risk(const Instruction *instruction) {
-    return instruction->risk == RISK_READ_ONLY ||
+    return instruction->risk == RISK_READ_ONLY || instruction->risk == RISK_TEXTURE_CACHE ||
            (instruction->opcode == OP_ALU && instruction->risk <= RISK_INDEX_SUM);
 }
 

@@ -146,6 +146,7 @@ static void run_barrier(Worker *worker, const Op *op) {
     BarrierMode mode = op->instruction->mode;
     worker_require(worker, mask->is_full && mode <= BARRIER_OR);
     shared_end_interval(worker);
+    worker->barriers++;
     if (mode != BARRIER_PLAIN) {
         const Value *vote = &worker->frame->registers[op->in[0]];
         LaneMask bits[MOST_WARPS];
@@ -250,6 +251,9 @@ static void run_other(Worker *worker, const Op *op, Kind kind) {
     case DO_STORE:
     case DO_ATOMIC:
         access_run(worker, op);
+        return;
+    case DO_FETCH:
+        textures_fetch(worker, op);
         return;
     case DO_LOAD_LOCAL:
     case DO_STORE_LOCAL:
@@ -360,7 +364,7 @@ void run_block(Worker *worker, uint64_t position) {
     const Job *job = worker->job;
     worker->position = position;
     worker->block_start = worker->steps;
-    worker->trips = 0;
+    worker->trips = worker->barriers = 0;
     shared_start_block(worker);
     Activation *frame = open_frame(worker, job->kernel);
     const Function *kernel = job->kernel->function;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "warpsim/core/machine/bytes.h"
+#include "warpsim/observers/races.h"
 #include "warpsim/observers/shadow.h"
 
 // To look at a whole object once is cheaper than to look at each access, unless few are to come.
@@ -57,11 +58,15 @@ void target_start(Target *target, const Job *job) {
     target->is_partial = job->launch->mode == MODE_CHECK && shadow_is_tracked(object) &&
                          (object->lazy || !usable || usable > threads * SURVEYED_BYTES_PER_THREAD ||
                           !target_was_initialised(target, object->margin, usable));
+    target->start = object->bytes;
     if (target->is_written) {
         target->owners = alloc_sparse(owners_bytes(target));
+        target->last_uses = target->is_passed_on ? alloc_sparse(owners_bytes(target)) : NULL;
         target->pages = alloc_sparse(page_count(target) * sizeof(Page));
         if (usable <= threads * SURVEYED_BYTES_PER_THREAD) {
             alloc_prefer_huge_pages(target->owners, owners_bytes(target));
+            alloc_prefer_huge_pages(target->last_uses,
+                                    target->last_uses ? owners_bytes(target) : 0);
         }
     }
 }
@@ -93,28 +98,52 @@ void target_undo(const Target *target, uint8_t *data) {
     }
 }
 
+DeferredUse target_use(const Target *target) {
+    return (DeferredUse){target->object, LESSER(target->start, target->end), target->end,
+                         target->is_read, target->is_written};
+}
+
+bool target_may_conflict(const Launch *launch, const DeferredUse *use) {
+    View view = timeline_view_from(&launch->machine->timeline, launch->operation);
+    Span span = {use->start, use->end - use->start, use->end - use->start, 1};
+    return span.width &&
+           races_find_conflict(launch->machine, use->object, &span, use->writes, view).operation;
+}
+
+static bool was_written(const Target *target, uint64_t cell) {
+    uint32_t owner = target->owners[cell];
+    return owner_kind(owner) == WRITTEN_BY || owner == UPDATED_BY_ATOMICS;
+}
+
+bool target_next_written(const Target *target, uint64_t *start, uint64_t *end) {
+    unsigned bits = target->cell_bits;
+    uint64_t cell = *end >> bits, cells = target->end >> bits, per_page = PAGE_BYTES >> bits;
+    for (; cell < cells; cell++) {
+        if (!target->pages[(cell << bits) / PAGE_BYTES].is_saved) {
+            cell |= per_page - 1;
+        } else if (was_written(target, cell)) {
+            break;
+        }
+    }
+    *start = cell << bits;
+    while (cell < cells && was_written(target, cell)) {
+        cell++;
+    }
+    *end = cell << bits;
+    return *end > *start;
+}
+
 void target_commit(const Target *target) {
     Object *object = target->object;
-    unsigned bits = target->cell_bits;
     if (!target->is_written || !shadow_is_tracked(object)) {
         return;
     }
-    if (target->cells_written << bits == object->bytes) {
+    if (target->cells_written << target->cell_bits == object->bytes) {
         shadow_fill(object, 0, object->bytes, 0);
         return;
     }
-    for (uint64_t page = 0; page < page_count(target); page++) {
-        uint64_t end = (page * PAGE_BYTES + page_bytes(target, page)) >> bits;
-        for (uint64_t cell = page * PAGE_BYTES >> bits; target->pages[page].is_saved && cell < end;
-             cell++) {
-            uint64_t first = cell;
-            while (cell < end && owner_kind(target->owners[cell]) == WRITTEN_BY) {
-                cell++;
-            }
-            if (cell > first) {
-                shadow_fill(object, first << bits, (cell - first) << bits, 0);
-            }
-        }
+    for (uint64_t start, end = target->start; target_next_written(target, &start, &end);) {
+        shadow_fill(object, start, end - start, 0);
     }
 }
 
@@ -125,10 +154,13 @@ void target_finish(Target *target) {
         }
         alloc_free_sparse(target->pages, page_count(target) * sizeof(Page));
         alloc_free_sparse(target->owners, owners_bytes(target));
+        alloc_free_sparse(target->last_uses, owners_bytes(target));
     }
     *target = (Target){.object = target->object,
                        .is_written = target->wants_writing,
                        .wants_writing = target->wants_writing,
+                       .is_passed_on = target->wants_passing_on,
+                       .wants_passing_on = target->wants_passing_on,
                        .cell_bits = target->wanted_cell_bits,
                        .wanted_cell_bits = target->wanted_cell_bits};
 }

@@ -4,11 +4,12 @@
 #include <stdatomic.h>
 
 #include "warpsim/lockstep/worker.h"
+#include "warpsim/observers/race_deferred.h"
 
 enum { PAGE_BYTES = 4096 };
 
 // A cell's owner is 0, or one of the first two with the number of a thread in the grid, or the
-// rest.
+// rest. Where cells are passed on, the number is a block's.
 #define READ_BY (UINT32_C(1) << 30)
 #define WRITTEN_BY (UINT32_C(2) << 30)
 #define READ_BY_SEVERAL (UINT32_C(3) << 30)
@@ -36,6 +37,16 @@ bool target_was_initialised(const Target *target, uint64_t offset, uint64_t byte
 
 // Puts back what the launch has overwritten, in the object's data or in a copy of it.
 void target_undo(const Target *target, uint8_t *data);
+
+// What the workers have done with it, without its contents.
+DeferredUse target_use(const Target *target);
+
+// False if no unfinished work that the launch may overlap can race with this use.
+bool target_may_conflict(const Launch *launch, const DeferredUse *use);
+
+// Finds the first stretch of bytes from `end` on that the launch has written. False if none is
+// left.
+bool target_next_written(const Target *target, uint64_t *start, uint64_t *end);
 
 // Tells the check of initialisation what has been written.
 void target_commit(const Target *target);

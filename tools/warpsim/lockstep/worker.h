@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 
+#include "warpsim/core/machine/bytes.h"
 #include "warpsim/core/program/bases.h"
 #include "warpsim/lockstep/routine.h"
 #include "warpsim/lockstep/value.h"
@@ -20,12 +21,13 @@ typedef struct {
     uint8_t cell_bits;
     bool wants_writing; // What the next attempt is to start with.
     uint8_t wanted_cell_bits;
-    uint32_t *owners;
+    bool is_passed_on, wants_passing_on; // Threads of a block share its cells, across barriers.
+    uint32_t *owners, *last_uses;
     struct Page *pages;
 
     // Gathered from the workers.
     bool is_read;
-    uint64_t cells_written;
+    uint64_t cells_written, start, end;
 } Target;
 
 // What the accesses through one of the kernel's pointer variables have reached. All are addresses.
@@ -44,6 +46,7 @@ typedef struct {
     const Bases *bases;                      // NULL if nothing is checked.
     uint64_t blocks, first_position, stride; // The order of the blocks.
     uint64_t block_steps;                    // The most that one may take.
+    bool may_use_atomic_results;
     uint8_t shared_cell_bits, wanted_shared_cell_bits;
 
     pthread_mutex_t lock;
@@ -54,7 +57,8 @@ typedef struct {
 
     // Gathered from the workers.
     uint64_t steps;
-    bool is_steered; // Some branch or address has depended on what was in memory.
+    bool is_steered;          // Some branch or address has depended on what was in memory.
+    _Atomic bool shows_order; // The order of its atomics may have changed what it wrote.
     Part parts[MAX_BASES];
 
     _Alignas(64) _Atomic Outcome outcome;
@@ -90,11 +94,19 @@ typedef struct {
     uint64_t low, high; // It lies between these, which may be loose.
 } Reach;
 
+// An access whose offsets are a formula, and the threads that made it.
+typedef struct {
+    uint64_t base, mask_serial, block, barriers;
+    int32_t step[3];
+    uint32_t bytes;
+} Claim;
+
 typedef struct {
     Target *target;
     uint32_t offset, bytes;
     uint64_t operand;
     AtomicRun *combine;
+    uint64_t *found; // Where the old value goes, or NULL.
 } Update;
 
 typedef struct {
@@ -105,6 +117,7 @@ typedef struct {
     uint64_t steps, trips, flags_used;
     uint64_t last_report;           // The steps at its last look at the clock.
     uint64_t position, block_start; // The running block, and the steps before it.
+    uint64_t barriers;              // Those that the running block has passed.
     uint64_t chunk;                 // Where its present blocks start in the order.
     bool is_first;                  // It is the device's own thread.
 
@@ -115,6 +128,8 @@ typedef struct {
     struct Use {
         Target *target;
         uint64_t address, bytes, cells_written;
+        uint64_t start, end; // All that it has touched lies between these offsets.
+        Claim last_store;
         bool is_read, is_lazy;
     } uses[MOST_TARGETS];
     size_t use_count;
@@ -126,6 +141,11 @@ typedef struct {
     jmp_buf escape;
 } Worker;
 
+static inline void use_extend(struct Use *use, uint64_t start, uint64_t end) {
+    use->start = LESSER(use->start, start);
+    use->end = GREATER(use->end, end);
+}
+
 // worker.c
 void worker_release_page(Worker *worker);
 _Noreturn void worker_stop(Worker *worker, Outcome outcome);
@@ -135,6 +155,16 @@ void worker_await_turn(Worker *worker);
 static inline void worker_require(Worker *worker, bool condition) {
     if (__builtin_expect(!condition, false)) {
         worker_stop(worker, GIVEN_UP);
+    }
+}
+
+// A thread that looks at what an atomic has left unchanged may be waiting for another.
+static inline void update_apply(Worker *worker, const Update *update, uint8_t *at) {
+    uint64_t old = read_bytes(at, update->bytes);
+    write_bytes(at, update->bytes, update->combine(old, update->operand, 0));
+    if (update->found) {
+        worker_require(worker, read_bytes(at, update->bytes) != old);
+        *update->found = old;
     }
 }
 
@@ -177,6 +207,9 @@ void locals_access_at(Worker *worker, const Op *op, const Value *address);
 // access.c
 void access_run(Worker *worker, const Op *op);
 Value access_widen_shared(Worker *worker, const Value *address);
+
+// textures.c
+void textures_fetch(Worker *worker, const Op *op);
 
 // shared.c. The two that check an access return the object's bytes.
 void shared_start_block(Worker *worker);

@@ -5,6 +5,7 @@
 #include "warpsim/observers/race_parts.h"
 
 enum { MOST_LAUNCHES = 1 << 14, MOST_KEPT_BYTES = 1 << 30, SEARCHED_FOR_TWIN = 16 };
+enum { COPIED_BYTES_PER_STEP = 32, FREELY_COPIED_BYTES = 1 << 20 };
 
 typedef struct {
     Operation *operation;
@@ -13,6 +14,7 @@ typedef struct {
     DeferredUse *uses;
     size_t use_count;
     uint64_t kept_bytes;
+    Clock clock; // What it came after. Its stream may have waited for more since.
 } Deferred;
 
 typedef struct {
@@ -24,6 +26,10 @@ static Backlog *backlog_of(Machine *machine) {
     return slot_ensure(&SLOT(machine, races), sizeof(Backlog));
 }
 
+static const Clock *clock_of(const Launch *launch) {
+    return &launch->machine->timeline.tracks.at[launch->operation->track].clock;
+}
+
 static void forget(Backlog *backlog, Deferred *deferred) {
     for (const DeferredUse *use = deferred->uses; use < deferred->uses + deferred->use_count;
          use++) {
@@ -31,6 +37,7 @@ static void forget(Backlog *backlog, Deferred *deferred) {
     }
     backlog->kept_bytes -= deferred->kept_bytes;
     free(deferred->uses);
+    free(deferred->clock.at);
 }
 
 static void remove_at(Backlog *backlog, size_t index, size_t count) {
@@ -39,8 +46,7 @@ static void remove_at(Backlog *backlog, size_t index, size_t count) {
             (backlog->launches.count - index) * sizeof(Deferred));
 }
 
-// Each comes after those before it. The newest stays for races_defer_again, unless it is in the
-// way.
+// The newest stays for races_defer_again, unless it is in the way.
 static void forget_finished(Machine *machine, size_t spared) {
     Backlog *backlog = backlog_of(machine);
     size_t count = 0;
@@ -53,11 +59,21 @@ static void forget_finished(Machine *machine, size_t spared) {
     }
 }
 
-bool races_can_defer(Machine *machine, uint64_t bytes) {
-    const Backlog *backlog = backlog_of(machine);
+bool races_can_defer(Machine *machine) {
+    forget_finished(machine, 1);
+    return backlog_of(machine)->launches.count < MOST_LAUNCHES;
+}
+
+bool races_can_keep(Machine *machine, uint64_t bytes, uint64_t steps) {
     forget_finished(machine, bytes ? 0 : 1);
-    return backlog->launches.count < MOST_LAUNCHES &&
-           backlog->kept_bytes + bytes <= MOST_KEPT_BYTES;
+    return bytes <= steps * COPIED_BYTES_PER_STEP + FREELY_COPIED_BYTES &&
+           backlog_of(machine)->kept_bytes + bytes <= MOST_KEPT_BYTES;
+}
+
+uint8_t *races_copy_contents(const Object *object) {
+    uint8_t *copy = alloc_sparse(object->bytes + 1);
+    alloc_prefer_huge_pages(copy, object->bytes);
+    return memcpy(copy, object->data, object->bytes);
 }
 
 bool races_is_same_launch(const Operation *operation, const uint8_t *parameters,
@@ -77,7 +93,8 @@ static void forget_twin(Backlog *backlog, const Launch *launch) {
     size_t count = backlog->launches.count;
     for (size_t i = count - LESSER(count, (size_t)SEARCHED_FOR_TWIN); i < count; i++) {
         Deferred *twin = &backlog->launches.at[i];
-        if (!twin->kept_bytes && races_is_same_launch(twin->operation, twin->parameters, launch)) {
+        if (!twin->kept_bytes && clock_covers(clock_of(launch), twin->operation) &&
+            races_is_same_launch(twin->operation, twin->parameters, launch)) {
             forget(backlog, twin);
             remove_at(backlog, i, 1);
             return;
@@ -98,21 +115,28 @@ void races_defer(const Launch *launch, const DeferredUse *uses, size_t count) {
     if (!deferred.kept_bytes) {
         forget_twin(backlog, launch);
     }
+    clock_merge(&deferred.clock, clock_of(launch));
     backlog->kept_bytes += deferred.kept_bytes;
     VECTOR_PUSH(backlog->launches, deferred);
 }
 
 bool races_defer_again(const Launch *launch, const Operation *earlier) {
     Backlog *backlog = backlog_of(launch->machine);
-    Deferred *last =
-        backlog->launches.count ? &backlog->launches.at[backlog->launches.count - 1] : NULL;
-    if (!last || last->operation != earlier) {
+    size_t count = backlog->launches.count, at = count - LESSER(count, (size_t)SEARCHED_FOR_TWIN);
+    while (at < count && backlog->launches.at[at].operation != earlier) {
+        at++;
+    }
+    if (at == count || !clock_covers(clock_of(launch), earlier)) {
         return false;
     }
-    last->operation = launch->operation;
-    for (const DeferredUse *use = last->uses; use < last->uses + last->use_count; use++) {
+    Deferred again = backlog->launches.at[at];
+    remove_at(backlog, at, 1);
+    again.operation = launch->operation;
+    clock_merge(&again.clock, clock_of(launch));
+    for (const DeferredUse *use = again.uses; use < again.uses + again.use_count; use++) {
         history_of(use->object)->deferred[use->writes] = launch->operation->first_serial;
     }
+    VECTOR_PUSH(backlog->launches, again);
     return true;
 }
 
@@ -127,7 +151,10 @@ static void replay(Machine *machine, const Deferred *deferred) {
     }
     uint32_t bound_device = machine->checked.bound_device;
     program_bind(&machine->checked, deferred->operation->device);
+    View view = timeline_view(&machine->timeline, &deferred->clock);
+    view.horizon = LESSER(view.horizon, deferred->operation->first_serial);
     Launch launch = {.machine = machine,
+                     .view = view,
                      .program = &machine->checked,
                      .operation = deferred->operation,
                      .kernel = deferred->kernel,
@@ -145,7 +172,8 @@ static void replay(Machine *machine, const Deferred *deferred) {
     free(present);
 }
 
-void races_catch_up(Machine *machine, const Object *object, bool writes, View view) {
+void races_catch_up(Machine *machine, const Object *object, const Span *span, bool writes,
+                    View view) {
     History *history = history_of(object);
     uint32_t newest = GREATER(history->deferred[true], writes ? history->deferred[false] : 0);
     if (!newest || newest < view.horizon) {
@@ -160,6 +188,7 @@ void races_catch_up(Machine *machine, const Object *object, bool writes, View vi
             use++;
         }
         if (use < end && (writes || use->writes) &&
+            (!span || span_overlaps(span, use->start, use->end)) &&
             !clock_covers(view.clock, deferred->operation)) {
             replay(machine, deferred);
             forget(backlog, deferred);

@@ -70,7 +70,7 @@ static Conflict conflict_in_plane(Machine *machine, const Object *object, const 
 Conflict races_find_conflict(Machine *machine, const Object *object, const Span *span, bool writes,
                              View view) {
     if (!view.sees_all && history_of(object)) {
-        races_catch_up(machine, object, writes, view);
+        races_catch_up(machine, object, span, writes, view);
     }
     for (uint64_t row = 0; row < span->rows && !view.sees_all && history_of(object); row++) {
         uint64_t start = span->start + row * span->pitch;

@@ -233,7 +233,7 @@ static bool offsets_rise(const Access *access) {
 // there already does not race with another store, so `unchanged` lists the lanes that do that.
 VECTORISED void races_check(Warp *warp, const Access *access, AccessKind kind, LaneMask unchanged) {
     if (!warp->launch->view.sees_all && !is_replay(warp)) {
-        races_catch_up(warp->launch->machine, access->object, kind_writes(kind),
+        races_catch_up(warp->launch->machine, access->object, NULL, kind_writes(kind),
                        warp->launch->view);
         races_check_transfers(warp, access, kind_writes(kind));
     }
@@ -290,7 +290,7 @@ History *races_prepare(Warp *warp, const Access *access, uint32_t cell_bytes) {
     History *history = slot_ensure(&SLOT(object, races), sizeof *history);
     bool writes = access->direction == ACCESS_STORE;
     if (!warp->launch->view.sees_all) {
-        races_catch_up(warp->launch->machine, object, writes, warp->launch->view);
+        races_catch_up(warp->launch->machine, object, NULL, writes, warp->launch->view);
         races_check_transfers(warp, access, writes);
     }
     fit_cells(object, cell_bytes);

@@ -79,6 +79,7 @@ static const char *const LEAVERS[] = {"", "if ($C) break;\n", "if ($C) continue;
 static const char *const TOGETHER[] = {
     "__syncthreads();\nc = tile[(unsigned)$E % size];\n__syncthreads();",
     "__syncthreads();\natomicMax(&tile[0], (int)$E);\n__syncthreads();",
+    "__syncthreads();\nc = own[g - t + (unsigned)$E % size];\n__syncthreads();",
     "b = __syncthreads_count($C);",
     "if (size % 32 == 0) a = __shfl_xor_sync(~0U, (int)$E, 5);",
     "if (size % 32 == 0) a = __shfl_down_sync(~0U, a, $E & 3, 8);",

@@ -327,7 +327,9 @@ static void run_once(Launch *launch) {
     Machine *machine = launch->machine;
     launch->random.state =
         random_mix(machine->settings.seed) + random_mix(launch->operation->number);
-    launch->view = timeline_view_from(&machine->timeline, launch->operation);
+    if (!launch->view.clock) {
+        launch->view = timeline_view_from(&machine->timeline, launch->operation);
+    }
     launch->thread_indices = thread_indices(launch->operation);
     launch->is_timed =
         machine->settings.gpu && launch->mode != MODE_CHECK && !launch->is_unobserved;

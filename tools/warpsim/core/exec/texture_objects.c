@@ -51,7 +51,7 @@ const char *texture_describe(Machine *machine, const Texture *texture, Place fro
 }
 
 // One row is both a 1D and a 2D array. To a surface, a cubemap's faces are layers.
-static bool can_address(TexelLayout asked, const Texture *texture) {
+bool texture_can_address(TexelLayout asked, const Texture *texture) {
     const Texels *texels = &texture->texels;
     if (asked == LAYOUT_1D || asked == LAYOUT_2D) {
         return texels->layout == LAYOUT_1D ||
@@ -66,7 +66,9 @@ const Texture *texture_of_group(Warp *warp, const Instruction *instruction, Lane
     bool is_surface = instruction->opcode == OP_LOCATE_TEXEL;
     uint64_t number = texture_input(warp, instruction, TEXTURE_OBJECT, first_lane(group));
     const Texture *texture = textures_find(machine, number, is_surface);
-    if (texture && !texture->destroyed_at && can_address(instruction->mode, texture)) {
+    // A launch that is run again for its records may have outlived the object.
+    if (texture && (!texture->destroyed_at || warp->launch->is_unobserved) &&
+        texture_can_address(instruction->mode, texture)) {
         return texture;
     }
     bool is_destroyed = texture && texture->destroyed_at;

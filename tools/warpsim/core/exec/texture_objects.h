@@ -18,6 +18,8 @@ LaneMask texture_check_inputs(Warp *warp, const Instruction *instruction, LaneMa
 // The lanes among these that name the same object as the first.
 LaneMask texture_next_group(const Warp *warp, const Instruction *instruction, LaneMask lanes);
 
+bool texture_can_address(TexelLayout asked, const Texture *texture);
+
 // A group's object. NULL, after stopping the launch, if the instruction cannot use it.
 const Texture *texture_of_group(Warp *warp, const Instruction *instruction, LaneMask group);
 

@@ -1,5 +1,6 @@
 // The device math library. A float function is its double function, rounded: that is within the
 // error that CUDA documents, though not always the GPU's very bits.
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 
@@ -146,9 +147,42 @@ ALU_RUN(run_function) {
     }
 }
 
+// expf is by far the commonest of these, so all its lanes go at once, by a series. That is good to
+// 40 bits. A lane whose rounding the rest could change, or whose result may not be a normal float,
+// goes to the C library.
+ALU_RUN(run_float_exponential) {
+    enum { TERMS = 11, DROPPED_BITS = 29, DOUBTFUL = 1 << 14 };
+    const double ROUNDER = 0x1.8p52; // Adding it leaves the nearest integer in the low bits.
+    LaneMask doubtful = 0;
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
+        union {
+            uint32_t bits;
+            float number;
+        } single = {(uint32_t)in[0]->lane[lane]};
+        union {
+            double number;
+            uint64_t bits;
+        } doublings = {single.number * M_LOG2E + ROUNDER}, result = {1};
+        double rest = single.number - (doublings.number - ROUNDER) * M_LN2;
+        for (int term = TERMS; term > 0; term--) {
+            result.number = 1 + result.number * (rest * (1.0 / term));
+        }
+        result.bits += doublings.bits << (DBL_MANT_DIG - 1);
+        uint32_t from_tie =
+            ((uint32_t)result.bits + (1U << (DROPPED_BITS - 1)) + DOUBTFUL) % (1U << DROPPED_BITS);
+        doubtful |= (LaneMask)((from_tie < 2 * DOUBTFUL) | !isless(fabsf(single.number), 87))
+                    << lane;
+        single.number = (float)result.number;
+        out->lane[lane] = single.bits;
+    }
+    if (doubtful & active) {
+        run_function(out, in, op, doubtful & active);
+    }
+}
+
 static AluOp make_op(const LibraryRow *row, TypeId type) {
     AluOp op = {
-        .run = run_function,
+        .run = row->unary == exp && type == TYPE_F32 ? run_float_exponential : run_function,
         .detail = row,
         .mode = type,
         .result = TYPES[row->signature[0] == 'T' ? type : TYPE_S32].value,

@@ -34,7 +34,7 @@ typedef struct Operation {
     const char *library; // In place of `kernel`: the one whose work this is, such as "cublas".
     Geometry geometry;
     uint64_t static_shared_bytes;
-    bool ran_in_lockstep;
+    bool ran_in_lockstep, was_repeated;
     const struct Operation *parent; // The grid that launched it, or NULL if the host did,
     Place launched_at;              // and on which line.
     ObserverSlots slots;

@@ -1,0 +1,233 @@
+// Launches that must stay in lockstep or be skipped, and beside them the mistakes that must not get
+// through that way. quick_launches_test.c says what is expected of each.
+#include <limits.h>
+
+#include "../scenario.h"
+
+constexpr int THREADS = 64, BLOCKS = 4, COUNT = BLOCKS * THREADS, REPEATS = 6;
+
+__global__ void add_one(int *out, const int *in, int stride = 1) {
+    out[global_index() * stride] = in[global_index()] + 1;
+}
+
+static void add_in_parts(int overlap) {
+    Array<int> in(COUNT, 0, 1), out(COUNT), copy(COUNT);
+    Stream streams[BLOCKS];
+    for (int part = 0; part < BLOCKS; part++) {
+        int start = part * (THREADS - overlap);
+        add_one<<<1, THREADS, 0, streams[part]>>>(out + start, in + start);
+    }
+    for (int part = 0; part < BLOCKS && !overlap; part++) {
+        CHECK(cudaMemcpyAsync(copy + part * THREADS, out + part * THREADS, THREADS * sizeof(int),
+                              cudaMemcpyDefault, streams[part]));
+    }
+    EXPECT(overlap || (copy.get(0) == 1 && copy.get(COUNT - 1) == COUNT));
+}
+SCENARIO(parts_in_streams) {
+    add_in_parts(0);
+}
+SCENARIO(parts_that_overlap) {
+    add_in_parts(1);
+}
+
+SCENARIO(wait_for_one_of_two_readers) {
+    Array<int> in(COUNT, 0, 1), out(COUNT), other(COUNT);
+    Stream first, second;
+    add_one<<<1, THREADS, 0, first>>>(out, in);
+    add_one<<<1, THREADS, 0, second>>>(other, in);
+    CHECK(cudaMemsetAsync(in, 0, sizeof(int), second));
+}
+
+SCENARIO(launch_beside_a_copy) {
+    Array<int> in(COUNT, 0, 1), out(COUNT);
+    Stream first, second;
+    CHECK(cudaMemsetAsync(in + THREADS - 1, 0, sizeof(int), first));
+    add_one<<<1, THREADS, 0, second>>>(out, in);
+}
+
+// Without its last barrier, only the last two trips race. With `reach`, blocks meet.
+__global__ void sum_in_place(int *data, int last_barrier, int reach) {
+    int *own = data + blockIdx.x * THREADS;
+    for (int stride = THREADS / 2; stride > 0; stride /= 2) {
+        if (threadIdx.x < stride) {
+            own[threadIdx.x] += own[threadIdx.x + stride];
+        }
+        if (stride >= last_barrier) {
+            __syncthreads();
+        }
+    }
+    if (blockIdx.x == 1 && threadIdx.x == 0 && reach) {
+        own[0] += own[reach];
+    }
+}
+static void sum_blocks(int last_barrier, int reach) {
+    Array<int> data(COUNT, 0, 1);
+    sum_in_place<<<BLOCKS, THREADS>>>(data, last_barrier, reach);
+    EXPECT(data.get(0) == 63 * 32 || last_barrier > 1);
+}
+SCENARIO(cells_passed_on) {
+    sum_blocks(1, 0);
+}
+SCENARIO(passed_on_without_a_barrier) {
+    sum_blocks(4, 0);
+}
+SCENARIO(passed_on_between_blocks) {
+    sum_blocks(1, THREADS + 1);
+}
+
+// Two launches take turns, and the output of the second, every other element, is overwritten.
+SCENARIO(timing_loop) {
+    Array<int> in(COUNT, 0, 1), middle(COUNT), out(2 * COUNT);
+    for (int i = 0; i <= REPEATS; i++) {
+        CHECK(cudaMemset(out, i, 2 * COUNT * sizeof(int)));
+        CHECK(cudaMemset(in + 1, i == REPEATS ? 0xff : 0, sizeof(int)));
+        add_one<<<BLOCKS, THREADS>>>(middle, in);
+        add_one<<<BLOCKS, THREADS>>>(out, middle, 2);
+        EXPECT(out.get(2) == 2 - (i == REPEATS) && out.get(4) == 4 && out.get(5) == i * 0x01010101);
+    }
+}
+
+SCENARIO(loop_in_place) {
+    Array<int> data(COUNT, 0, 1);
+    for (int i = 0; i < REPEATS; i++) {
+        add_one<<<BLOCKS, THREADS>>>(data, data);
+    }
+    EXPECT(data.get(7) == 7 + REPEATS);
+}
+
+// The last input has the same bytes as before, but nothing has written them.
+SCENARIO(repeat_on_unwritten_data) {
+    Array<int> in(COUNT, 0), unwritten(COUNT), out(COUNT);
+    for (int i = 0; i <= REPEATS; i++) {
+        if (i == REPEATS) {
+            CHECK(cudaMemcpy(in, unwritten, sizeof(int), cudaMemcpyDefault));
+        }
+        add_one<<<BLOCKS, THREADS>>>(out, in);
+    }
+    EXPECT(out.get(0) != 0);
+}
+
+// Kernels reach registered memory through a copy, which only the interpreter needs.
+SCENARIO(registered_memory) {
+    static int host[COUNT];
+    Array<int> in(COUNT, 0, 1), out(COUNT);
+    CHECK(cudaHostRegister(host, sizeof host, cudaHostRegisterMapped));
+    host[1] = 50;
+    add_one<<<BLOCKS, THREADS>>>(out, in);
+    add_one<<<BLOCKS, THREADS>>>(host, host);
+    add_one<<<BLOCKS, THREADS>>>(out, out);
+    EXPECT(out.get(1) == 3 && host[1] == 51);
+    CHECK(cudaHostUnregister(host));
+}
+
+SCENARIO(repeat_in_another_stream) {
+    Array<int> in(COUNT, 0, 1), out(COUNT);
+    Stream first, second;
+    for (int i = 0; i <= REPEATS; i++) {
+        cudaStream_t stream = i == REPEATS ? second.handle : first.handle;
+        add_one<<<BLOCKS, THREADS, 0, stream>>>(out, in);
+    }
+}
+
+SCENARIO(copy_beside_a_repeat) {
+    Array<int> in(COUNT, 0, 1), out(COUNT);
+    Stream first, second;
+    for (int i = 0; i < REPEATS; i++) {
+        CHECK(cudaDeviceSynchronize());
+        add_one<<<BLOCKS, THREADS, 0, first>>>(out, in);
+    }
+    CHECK(cudaMemsetAsync(in, 0, sizeof(int), second));
+}
+
+__global__ void blur(float *out, cudaTextureObject_t texture) {
+    float2 texel = tex2D<float2>(texture, 0.37F * threadIdx.x - 2, 0.9F * blockIdx.x);
+    out[global_index()] = texel.x + 3 * texel.y;
+}
+enum Slip { NO_SLIP, DESTROYS_EARLY, WRITES_TEXELS, LEAVES_A_ROW };
+static void blur_repeatedly(Slip slip) {
+    constexpr int WIDTH = 16, HEIGHT = 4, FLOATS = 2 * WIDTH * HEIGHT;
+    Array<float> values(FLOATS, 0, 0.7F), texels(2 * COUNT), out(COUNT);
+    CHECK(cudaMemcpy(texels, values, (FLOATS - (slip == LEAVES_A_ROW) * 2 * WIDTH) * sizeof(float),
+                     cudaMemcpyDefault));
+    cudaResourceDesc resource = {cudaResourceTypePitch2D};
+    resource.res.pitch2D = {texels, cudaCreateChannelDesc<float2>(), WIDTH, HEIGHT,
+                            WIDTH * sizeof(float2)};
+    cudaTextureDesc sampling = {{cudaAddressModeBorder, cudaAddressModeClamp},
+                                cudaFilterModeLinear};
+    cudaTextureObject_t texture;
+    CHECK(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+    for (int i = 0; i < REPEATS; i++) {
+        if (slip == DESTROYS_EARLY && i == REPEATS - 1) {
+            CHECK(cudaDestroyTextureObject(texture));
+        }
+        blur<<<BLOCKS, THREADS>>>(slip == WRITES_TEXELS ? texels : out, texture);
+    }
+    for (int i = 5; i < COUNT && slip != WRITES_TEXELS; i += 11) {
+        printf("%a\n", out.get(i));
+    }
+}
+SCENARIO(fetches) {
+    blur_repeatedly(NO_SLIP);
+}
+SCENARIO(fetches_after_destruction) {
+    blur_repeatedly(DESTROYS_EARLY);
+}
+SCENARIO(fetches_of_what_is_written) {
+    blur_repeatedly(WRITES_TEXELS);
+}
+SCENARIO(fetches_of_unwritten_texels) {
+    blur_repeatedly(LEAVES_A_ROW);
+}
+
+// expf has a quick form of its own.
+__global__ void compare_exponentials(int *differences, unsigned step) {
+    for (unsigned i = global_index(); i <= UINT_MAX / step; i += COUNT) {
+        float x = __uint_as_float(i * step), quick = expf(x), plain = (float)exp((double)x);
+        if (quick != plain && !(isnan(quick) && isnan(plain))) {
+            atomicAdd(differences, 1);
+        }
+    }
+}
+SCENARIO(exponentials) {
+    Array<int> differences(1, 0);
+    compare_exponentials<<<BLOCKS, THREADS>>>(differences, 4099);
+    EXPECT(differences.get(0) == 0);
+}
+
+// Each thread takes a place from its block, and one from the grid. With `divisor`, places collide.
+__global__ void take_places(int *places, int *next, const int *in, int trips, int divisor) {
+    __shared__ int taken, order[THREADS];
+    int sum = 0;
+    for (int i = 0; i < trips; i++) {
+        sum += in[0] + in[0] + in[0] + in[0];
+    }
+    if (threadIdx.x == 0) {
+        taken = 0;
+    }
+    __syncthreads();
+    order[atomicAdd(&taken, 1)] = global_index() + sum;
+    __syncthreads();
+    places[atomicAdd(next, 1) / divisor] = order[threadIdx.x];
+}
+static void fill_places(int first_trips, int last_divisor) {
+    Array<int> places(COUNT), next(1), zero(1, 0);
+    for (int i = 0; i < REPEATS; i++) {
+        int divisor = i + 1 < REPEATS ? 1 : last_divisor;
+        CHECK(cudaMemset(next, 0, sizeof(int)));
+        take_places<<<BLOCKS, THREADS>>>(places, next, zero, i ? 0 : first_trips, divisor);
+    }
+    bool is_seen[COUNT] = {};
+    for (int i = 0; i < COUNT && last_divisor == 1; i++) {
+        EXPECT(!is_seen[places.get(i)]);
+        is_seen[places.get(i)] = true;
+    }
+}
+SCENARIO(results_of_atomics_at_first) {
+    fill_places(0, 1);
+}
+SCENARIO(results_of_atomics_later) {
+    fill_places(560000, 1);
+}
+SCENARIO(results_of_atomics_that_collide) {
+    fill_places(560000, 2);
+}

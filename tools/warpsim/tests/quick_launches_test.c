@@ -1,0 +1,68 @@
+// Which launches go in lockstep, and which of those are skipped as repeats. Either way the output
+// must be the interpreter's.
+#include "warpsim/tests/simulator.h"
+
+typedef struct {
+    const char *name;
+    const char *finding; // NULL for a program that is right.
+    int in_lockstep, repeated;
+} Case;
+
+static int count_in(const char *text, const char *words) {
+    int count = 0;
+    for (; (text = strstr(text, words)); text++) {
+        count++;
+    }
+    return count;
+}
+
+static void run_cases(const Case *cases, size_t count, bool compares) {
+    OWNED char *folder = build_program(CASES "sim_only/quick_launches.cu");
+    OWNED char *path = text_format("%s/run.json", folder);
+    for (const Case *each = cases; each < cases + count; each++) {
+        ProcessResult result =
+            simulate("--strict", "--run", folder, "--json", path, "--", each->name);
+        OWNED char *json = file_read_text(path);
+        int in_lockstep = count_in(json, "\"lockstep\":true");
+        int repeated = count_in(json, "\"repeated\":true");
+        cr_expect(in_lockstep == each->in_lockstep && repeated == each->repeated,
+                  "%s has %d launches in lockstep, of which %d are repeats", each->name,
+                  in_lockstep, repeated);
+        if (compares) {
+            expect_run(simulate("--strict", "--run", folder, "--interpret", "--", each->name),
+                       result.status, result.output);
+        }
+        expect_run(result, each->finding ? FINDING : 0, each->finding ? each->finding : "ok\n");
+    }
+}
+
+Test(quick_launches, streams_barriers_textures_and_repeats_keep_their_checks) {
+    static const Case ALL[] = {
+        {"parts_in_streams", NULL, 4},
+        {"parts_that_overlap", "error: race", 1},
+        {"wait_for_one_of_two_readers", "error: race", 2},
+        {"launch_beside_a_copy", "error: race"},
+        {"cells_passed_on", NULL, 1},
+        {"passed_on_without_a_barrier", "error: race"},
+        {"passed_on_between_blocks", "error: race"},
+        {"timing_loop", NULL, 14, 7},
+        {"loop_in_place", NULL, 6},
+        {"repeat_on_unwritten_data", "error: uninitialised", 6, 4},
+        {"registered_memory", NULL, 2},
+        {"repeat_in_another_stream", "error: race", 6, 4},
+        {"copy_beside_a_repeat", "error: race", 6, 4},
+        {"fetches", NULL, 6, 4},
+        {"fetches_after_destruction", "error: use-after-free", 5, 3},
+        {"fetches_of_what_is_written", "error: race"},
+        {"fetches_of_unwritten_texels", "error: uninitialised"},
+        {"exponentials", NULL, 1},
+        {"results_of_atomics_at_first"},
+    };
+    run_cases(ALL, COUNT_OF(ALL), true);
+}
+
+Test(quick_launches_at_length, results_of_atomics_go_in_lockstep_after_a_long_check) {
+    static const Case ALL[] = {{"results_of_atomics_later", NULL, 5},
+                               {"results_of_atomics_that_collide", "error: race", 4}};
+    run_cases(ALL, COUNT_OF(ALL), false);
+}
