@@ -37,9 +37,7 @@ static cudaError_t allocate(Device *device, uint64_t result, uint32_t owner, Obj
         object->allocated_at = device->site;
         *made = object;
     } else if (bytes && !error) {
-        return call_fail(device, cudaErrorMemoryAllocation,
-                         "The simulated device has 4 GiB. A huge size is often a negative number.",
-                         "there is no room for %" PRIu64 " bytes", bytes);
+        return call_fail_for_room(device, bytes);
     }
     return error;
 }

@@ -111,8 +111,7 @@ cudaError_t call_allocate_array(Device *device, const uint64_t *argument) {
     uint64_t bytes = texels_row(&array.texels, 0, array.texels.extents[2]);
     array.object = memory_allocate(&machine->memory, device->current, OBJECT_DEVICE, bytes);
     if (!array.object) {
-        return call_fail(device, cudaErrorMemoryAllocation, "The simulated device has 4 GiB.",
-                         "there is no room for %" PRIu64 " bytes", bytes);
+        return call_fail_for_room(device, bytes);
     }
     array.object->allocated_at = device->site;
     array.object->is_array = true;

@@ -5,6 +5,7 @@
 // other than 0, and lost work whose output the program goes on to read.
 #include "warpsim/api/failures.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "common/files.h"
@@ -129,6 +130,24 @@ cudaError_t call_fail_as(Device *device, FindingKind kind, cudaError_t error, co
     record(device, kind, error, advice, format, arguments);
     va_end(arguments);
     return error;
+}
+
+// A program that asks for more than this device has, sees the error and gives up, may be right for
+// a larger one.
+cudaError_t call_fail_for_room(Device *device, uint64_t bytes) {
+    uint64_t capacity = device->machine.memory.capacity;
+    bool is_first = !device->last_failure;
+    call_fail(device, cudaErrorMemoryAllocation,
+              describe(&device->machine,
+                       "The simulated device has %" PRIu64
+                       " GiB, which --device-memory sets. A huge size is often a negative number.",
+                       capacity >> 30),
+              "there is no room for %" PRIu64 " bytes", bytes);
+    if (is_first) {
+        device->last_failure->finding.cause.is_hazard =
+            bytes > capacity && bytes <= BIT(WIDE_SLOT_BITS - 1);
+    }
+    return cudaErrorMemoryAllocation;
 }
 
 Finding *call_finding(Device *device, FindingKind kind) {

@@ -9,6 +9,7 @@ cudaError_t call_fail(Device *device, cudaError_t error, const char *advice, con
                       ...) PRINTF_LIKE(4);
 cudaError_t call_fail_as(Device *device, FindingKind kind, cudaError_t error, const char *advice,
                          const char *format, ...) PRINTF_LIKE(5);
+cudaError_t call_fail_for_room(Device *device, uint64_t bytes);
 
 // Stops the program, since warpsim cannot simulate what it asks.
 cudaError_t call_refuse(Device *device, const char *what);

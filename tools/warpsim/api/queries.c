@@ -24,7 +24,7 @@ cudaError_t call_properties(Device *device, const uint64_t *argument) {
     DeviceLimits limits = machine_limits(&device->machine);
     struct cudaDeviceProp properties = {
         .name = DEVICE_NAME,
-        .totalGlobalMem = limits.memory_bytes,
+        .totalGlobalMem = device->machine.memory.capacity,
         .uuid = {{'w', 'a', 'r', 'p', 's', 'i', 'm', (char)ordinal}},
 #define __WARPSIM_ELEMENT(field, name, number, value) .field = (value),
 #define __WARPSIM_ATTRIBUTE(name, number, value)

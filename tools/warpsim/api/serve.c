@@ -87,7 +87,9 @@ bool serve_start(Device *device) {
     device->thread = find_thread(device, 0);
     streams_start(device);
     estimating_place_work(device);
-    device->machine.memory.capacity = machine_limits(&device->machine).memory_bytes;
+    if (!device->machine.memory.capacity) {
+        device->machine.memory.capacity = machine_limits(&device->machine).memory_bytes;
+    }
     device->buffer_file = memfd_create("warpsim-buffer", MFD_ALLOW_SEALING | MFD_CLOEXEC);
     if (!memory_start(&device->machine.memory) ||
         ftruncate(device->buffer_file, SHARED_BYTES) != 0 ||

@@ -137,6 +137,7 @@ static int run(const Options *options, const char *folder) {
     machine->settings.keeps_behaviour = options->json_file || options->sealed_folder;
     machine->settings.keeps_samples = options->html_file;
     device.records_calls = options->json_file || options->sealed_folder || options->html_file;
+    machine->memory.capacity = options->device_gibibytes << 30;
     machine->memory.poisons_lazily = !options->debugs;
     device.driver.toolchain = &RUNTIME_TOOLCHAIN;
     device.call_to_fail = options->call_to_fail;

@@ -42,6 +42,7 @@ const char OPTIONS_HELP[] =
     "  --time-limit SECONDS        stop the program then, and say where its host code was\n"
     "  --memory-limit MB           likewise once its host code has touched that much memory\n"
     "  --multiprocessors N         the size of the simulated device (16)\n"
+    "  --device-memory GIB         its memory (4), of which only what is used costs anything\n"
     "  --devices N                 how many devices to simulate (1)\n"
     "  --no-peer-access            make them unable to reach each other's memory\n"
     "  --fail-call N               make the program's Nth runtime call fail\n"
@@ -78,6 +79,7 @@ enum {
     TIME_LIMIT,
     MEMORY_LIMIT,
     MULTIPROCESSORS,
+    DEVICE_MEMORY,
     DEVICES,
     NO_PEER_ACCESS,
     FAIL_CALL,
@@ -111,6 +113,7 @@ static const struct option LONG_OPTIONS[] = {
     {"time-limit", required_argument, NULL, TIME_LIMIT},
     {"memory-limit", required_argument, NULL, MEMORY_LIMIT},
     {"multiprocessors", required_argument, NULL, MULTIPROCESSORS},
+    {"device-memory", required_argument, NULL, DEVICE_MEMORY},
     {"devices", required_argument, NULL, DEVICES},
     {"no-peer-access", no_argument, NULL, NO_PEER_ACCESS},
     {"fail-call", required_argument, NULL, FAIL_CALL},
@@ -266,6 +269,8 @@ static bool apply(Options *options, int option, const char *value) {
         options->settings.multiprocessors =
             read_number(value, 1, 1024, &number) ? (uint32_t)number : 0;
         return number;
+    case DEVICE_MEMORY:
+        return read_number(value, 1, 256, &options->device_gibibytes);
     case DEVICES:
         options->settings.devices =
             read_number(value, 1, MAX_DEVICES, &number) ? (uint32_t)number : 0;

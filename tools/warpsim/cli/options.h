@@ -44,7 +44,7 @@ typedef struct {
     const char *dependency_target, *replay_file;
     bool shows_profile, shows_resources, debugs, interprets;
     NamedByte asked_writer;
-    uint64_t call_to_fail;
+    uint64_t call_to_fail, device_gibibytes;
     HostLimits limits;
     VECTOR(const char *) sources;
     Command compiler_flags, libraries;

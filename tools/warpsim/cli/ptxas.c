@@ -67,7 +67,10 @@ char *ptxas_report(const PtxasRequest *request) {
     if (!ptx) {
         return text_copy("");
     }
-    Command command = {.folder = request->folder, .capture = true, .seconds = SECONDS_TO_COMPILE};
+    double left = request->deadline ? request->deadline - process_clock() : SECONDS_TO_COMPILE;
+    Command command = {.folder = request->folder,
+                       .capture = true,
+                       .seconds = (int)GREATER(LESSER(left, (double)SECONDS_TO_COMPILE), 1.0)};
     command_add(&command, nvcc);
     command_add_split(&command,
                       "-std=c++17 --extended-lambda --expt-relaxed-constexpr -w -cubin -Xptxas -v");

@@ -11,10 +11,11 @@ typedef struct {
     const json_t *flags;         // Such as -I and -D.
     const char *ptx_path;        // What clang made of it, which stands for its text.
     int capability;              // Such as 90.
+    double deadline;             // By process_clock, or 0 for none.
 } PtxasRequest;
 
 // Returns the report, for the caller to free. It is empty if there is no nvcc, if nvcc refuses the
-// file, or if the file has changed since clang read it.
+// file or takes too long, or if the file has changed since clang read it.
 char *ptxas_report(const PtxasRequest *request);
 
 // Replaces an estimate with the kernel's figures. False if the report does not have them.

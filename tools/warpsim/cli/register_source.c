@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/files.h"
+#include "common/process.h"
 #include "warpsim/api/kernels.h"
 #include "warpsim/cli/compile.h"
 #include "warpsim/cli/ptxas.h"
@@ -20,6 +21,7 @@ typedef struct {
     json_t *manifest;
     Known *modules;
     const Settings *settings;
+    double deadline; // For ptxas.
 } Source;
 
 static const PtxModule *optimised(RegisterSource *calls, size_t module) {
@@ -49,7 +51,8 @@ static void assemble(RegisterSource *calls, size_t module, const char *symbol,
                             .folder = json_text_at(source->manifest, "folder"),
                             .flags = json_object_get(source->manifest, "flags"),
                             .ptx_path = path,
-                            .capability = capability});
+                            .capability = capability,
+                            .deadline = source->deadline});
     }
     ptxas_read(known->report, symbol, resources);
 }
@@ -59,14 +62,20 @@ void register_source_attach(Device *device, const Options *options, const char *
     json_t *manifest = json_load_file(path, 0, NULL);
     size_t modules = json_array_size(json_object_get(manifest, "modules"));
     Source *source = NEW(Source);
-    // A harness waits for its verdict, which a query's exact answer would not change.
-    *source = (Source){{optimised, assemble, .assembles_for_queries = !options->sealed_folder,
+    // A harness waits for its verdict, which a query's exact answer would not change. CCCL asks
+    // about its own kernels all the time, and nvcc takes many seconds over its headers.
+    bool spares_queries =
+        options->sealed_folder || (device->calls_through_libraries && !options->shows_resources);
+    // The estimate will do, if the wait would leave the program too little of its time.
+    double seconds = (double)options->limits.seconds / 2;
+    *source = (Source){{optimised, assemble, .assembles_for_queries = !spares_queries,
                         .assembles_for_launches = options->settings.gpu != NULL},
                        options,
                        folder,
                        manifest,
                        alloc_zeroed(modules + 1, sizeof(Known)),
-                       &device->machine.settings};
+                       &device->machine.settings,
+                       seconds ? process_clock() + seconds : 0};
     device->register_source = &source->calls;
 }
 

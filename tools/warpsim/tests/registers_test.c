@@ -109,6 +109,17 @@ Test(registers, a_plain_run_compiles_optimised_code_when_it_must) {
     expect_run(simulate(PROGRAM, "--", "heavy"), FINDING, "each thread of keep<96> needs at least");
 }
 
+Test(registers, a_time_limit_ends_the_wait_for_ptxas) {
+    OWNED char *folder = build_program(PROGRAM);
+    OWNED char *whole = realpath(folder, NULL);
+    OWNED char *nvcc = text_format("%s/nvcc", whole);
+    cr_assert(file_write_text(nvcc, "#!/bin/sh\nsleep 50\ntouch \"$0.ended\"\n") &&
+              chmod(nvcc, S_IRWXU) == 0);
+    free(run_with(nvcc, folder, "--time-limit=2", "ask").output);
+    OWNED char *ended = text_format("%s.ended", nvcc);
+    cr_expect(!file_exists(ended));
+}
+
 // It prints what ptxas does, with counts of its own choosing, and notes each call.
 static const char PRETEND_NVCC[] =
     "#!/bin/sh\n"

@@ -44,6 +44,21 @@ static bool is_sparse(bool reads_unwritten) {
     return is_right && resident < (int)sizeof states / 8;
 }
 
+// Uses the far end of 6 GiB.
+static int use_much(bool checks) {
+    int *ints, value = 0;
+    size_t count = 3ULL << 29;
+    if (!checks) { cudaMalloc(&ints, count * 4); return 0; }
+    if (cudaMalloc(&ints, count * 4) != cudaSuccess) { return 3; } // large
+    cudaMemset(ints + count - 2, 0, 4);
+    copy<<<1, 1>>>(ints + count - 1, ints + count - 2);
+    cudaMemcpy(&value, ints + count - 1, 4, cudaMemcpyDeviceToHost);
+    cudaDeviceProp properties;
+    cudaGetDeviceProperties(&properties, 0);
+    printf("%d of %zu GiB\n", value, properties.totalGlobalMem >> 30);
+    return cudaFree(ints);
+}
+
 int main(int, char **words) {
     auto is = [&](const char *way) { return strcmp(words[1], way) == 0; };
     if (is("empty")) { for (;;) {} } // empty
@@ -57,6 +72,7 @@ int main(int, char **words) {
     if (is("flood")) { freopen("/dev/null", "w", stdout); flood<<<9, 256>>>(); return cudaDeviceSynchronize(); }
     if (is("blocks")) { nothing<<<(1 << 23) + 1, 1>>>(); return cudaGetLastError(); }
     if (is("sparse") || is("unwritten")) { return !is_sparse(is("unwritten")); }
+    if (is("large") || is("unchecked")) { return use_much(is("large")); }
     kept = map(BYTES);
     usleep(100000);
 }
