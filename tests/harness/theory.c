@@ -12,13 +12,6 @@
 #include "common/files.h"
 #include "tests/harness/described.h"
 
-#define FOUR_FROM(n) n, n + 1, n + 2, n + 3
-#define SIXTEEN_FROM(n) FOUR_FROM(n), FOUR_FROM(n + 4), FOUR_FROM(n + 8), FOUR_FROM(n + 12)
-#define SIXTY_FOUR_FROM(n)                                                                         \
-    SIXTEEN_FROM(n), SIXTEEN_FROM(n + 16), SIXTEEN_FROM(n + 32), SIXTEEN_FROM(n + 48)
-
-enum { MOST_STAGES = 191 };
-
 // The build asks the linker for this symbol, which brings the test into the checker.
 const char theory_of_described_problem[] = "";
 
@@ -63,12 +56,19 @@ static void settle(void) {
     progress.current = NULL;
 }
 
+TheoryDataPoints(step, passes_each_stage) = {DataPoints(int, 0)};
+
+// Each point costs several messages to Criterion's runner, so there is one for each stage and one
+// more to finish.
 static void begin(void) {
     progress.trial = trial_begin();
     progress.tests = json_array();
     described_plan(progress.trial, &progress.stages);
-    if (progress.stages.count > MOST_STAGES) {
-        trial_conclude(progress.trial, VERDICT_GRADER_ERROR, "The step has too many cases.");
+    struct criterion_datapoints *points = CR_TH_INTERNAL_TDP(step, passes_each_stage);
+    points->len = progress.stages.count + 1;
+    int *numbers = points->arr = alloc_zeroed(points->len, sizeof *numbers);
+    for (size_t i = 0; i < points->len; i++) {
+        numbers[i] = (int)i;
     }
 }
 
@@ -76,9 +76,6 @@ static void finish(Trial *trial) {
     trial_record(trial, VERDICT_PASS, "");
     trial_add_to_result(trial, "tests", progress.tests);
 }
-
-TheoryDataPoints(step, passes_each_stage) = {
-    DataPoints(int, SIXTY_FOUR_FROM(0), SIXTY_FOUR_FROM(64), SIXTY_FOUR_FROM(128))};
 
 Theory((int number), step, passes_each_stage, .init = begin) {
     Trial *trial = progress.trial;
