@@ -1,17 +1,30 @@
 // Shares a launch's blocks among threads. The device's own thread starts alone, and calls the
-// others only once the first blocks have shown that it is worth it. Each takes a few blocks at a
-// time, in the job's order. Atomics on global memory take effect in that order too, whoever ran the
-// block.
+// others only once the first blocks have shown that it is worth it. The job's order of blocks is
+// cut into stripes. Each thread takes a few blocks at a time from its own, and then from the
+// others'. That keeps the threads on pages of their own. Atomics on global memory take effect in
+// the job's order, whoever ran the block, so a kernel that has them gets one stripe.
 #include <stdlib.h>
 
 #include "warpsim/core/machine/platform.h"
 #include "warpsim/lockstep/worker.h"
 
-enum { STEPS_WORTH_SHARING = 1 << 20, CHUNK_STEPS = 1 << 18, CHUNKS_PER_WORKER = 8 };
+enum { STEPS_WORTH_SHARING = 1 << 20, CHUNK_STEPS = 1 << 18, CHUNKS_PER_WORKER = 64 };
 enum { WORKER_STACK_BYTES = 8 << 20 };
 
 typedef struct {
+    _Atomic uint64_t next;
+    uint64_t end;
+} Stripe;
+
+typedef struct {
+    Stripe *at;
+    uint64_t count;
+} Stripes;
+
+typedef struct {
     Worker worker;
+    Stripes stripes;
+    uint64_t stripe, stripes_finished;
     pthread_t thread;
     uint64_t blocks_run;
 } Member;
@@ -31,15 +44,39 @@ static uint64_t block_cost(const Member *member) {
     return member->worker.steps / GREATER(member->blocks_run, 1U) + 1;
 }
 
+static Stripes cut_stripes(const Job *job) {
+    uint64_t threads = LESSER(job->blocks, job->launch->machine->settings.jobs);
+    Stripes stripes = {.count = job->kernel->has_atomics ? 1 : threads};
+    stripes.at = alloc_zeroed(stripes.count, sizeof *stripes.at);
+    uint64_t width = job->blocks / stripes.count;
+    for (uint64_t i = 0; i < stripes.count; i++) {
+        stripes.at[i].next = i * width;
+        stripes.at[i].end = i + 1 < stripes.count ? (i + 1) * width : job->blocks;
+    }
+    return stripes;
+}
+
+// Sets the worker's chunk, and returns its end, or 0 if no block is left.
+static uint64_t take_chunk(Member *member, uint64_t count) {
+    for (; member->stripes_finished < member->stripes.count; member->stripes_finished++) {
+        uint64_t number = (member->stripe + member->stripes_finished) % member->stripes.count;
+        Stripe *stripe = &member->stripes.at[number];
+        member->worker.chunk = (stripe->next += count) - count;
+        if (member->worker.chunk < stripe->end) {
+            return LESSER(member->worker.chunk + count, stripe->end);
+        }
+    }
+    return 0;
+}
+
 // False if no block was left.
 static bool run_chunk(Member *member) {
     Worker *worker = &member->worker;
     Job *job = worker->job;
     uint64_t share = job->blocks / CHUNKS_PER_WORKER / job->launch->machine->settings.jobs;
     uint64_t count = member->blocks_run ? LESSER(CHUNK_STEPS / block_cost(member), share) + 1 : 1;
-    worker->chunk = (job->taken += count) - count;
-    uint64_t end = LESSER(worker->chunk + count, job->blocks);
-    if (worker->chunk >= end) {
+    uint64_t end = take_chunk(member, count);
+    if (!end) {
         return false;
     }
     for (uint64_t rank = worker->chunk; rank < end; rank++) {
@@ -54,8 +91,10 @@ static bool run_chunk(Member *member) {
     return true;
 }
 
-static Member *new_member(Job *job) {
+static Member *new_member(Job *job, Stripes stripes, uint64_t stripe) {
     Member *member = NEW(Member);
+    member->stripes = stripes;
+    member->stripe = stripe;
     Worker *worker = &member->worker;
     worker->job = job;
     values_start(&worker->values, job->launch->operation->geometry.block, &worker->arena);
@@ -79,7 +118,7 @@ static void call_helpers(Job *job, Crew *crew, uint64_t count) {
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
     while (crew->count < count) {
-        Member *member = new_member(job);
+        Member *member = new_member(job, crew->at[0]->stripes, crew->count);
         if (pthread_create(&member->thread, &attributes, help, member) != 0) {
             arena_free(&member->worker.arena);
             free(member);
@@ -125,7 +164,8 @@ static void dismiss(Job *job, Member *member) {
 
 void crew_run(Job *job) {
     Crew crew = {0};
-    VECTOR_PUSH(crew, new_member(job));
+    Stripes stripes = cut_stripes(job);
+    VECTOR_PUSH(crew, new_member(job, stripes, 0));
     crew.at[0]->worker.is_first = true;
     lead(job, &crew);
     for (size_t i = 1; i < crew.count; i++) {
@@ -135,5 +175,6 @@ void crew_run(Job *job) {
         dismiss(job, *member);
     }
     free(crew.at);
+    free(stripes.at);
     platform_end_progress();
 }

@@ -72,7 +72,7 @@ static void choose_order(Job *job) {
 
 static void attempt(Job *job) {
     job->outcome = GOING_WELL;
-    job->taken = job->finished = job->turn = job->steps = 0;
+    job->finished = job->turn = job->steps = 0;
     job->is_steered = false;
     job->shared_cell_bits = job->wanted_shared_cell_bits;
     memset(job->parts, 0, sizeof job->parts);

@@ -62,7 +62,7 @@ typedef struct {
     Part parts[MAX_BASES];
 
     _Alignas(64) _Atomic Outcome outcome;
-    _Alignas(64) _Atomic uint64_t taken, finished;
+    _Alignas(64) _Atomic uint64_t finished;
 } Job;
 
 // A piece of a frame, from one byte to eight.
