@@ -65,7 +65,8 @@ void check_list_products(Engine *engine, const Step *step, const char *source,
         VECTOR_PUSH(*products, {PRODUCT_CHECKER, step, NULL, BACKEND_ANY});
     }
     if (backend == BACKEND_SIMULATOR) {
-        libraries_install_stand_ins(".", step->libraries); // Checks in parallel could not.
+        // Checks in parallel could not.
+        libraries_install_stand_ins(&engine->host, ".", step->libraries);
     }
     if (!is_traced(step, backend)) {
         VECTOR_PUSH(*products, {PRODUCT_WORKER, step, source, BACKEND_SIMULATOR});
@@ -265,7 +266,7 @@ Outcome check_step(Engine *engine, const Step *step, const char *source) {
         on_gpu = build_product(engine, (Product){PRODUCT_WORKER, step, source, BACKEND_GPU});
     }
     if (backend == BACKEND_SIMULATOR && !engine->guards.exchange) {
-        libraries_install_stand_ins(".", step->libraries);
+        libraries_install_stand_ins(&engine->host, ".", step->libraries);
     }
     if (!is_traced(step, backend) && !on_gpu.status) {
         simulated =

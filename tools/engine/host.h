@@ -21,6 +21,7 @@ typedef struct {
     Diagnosis diagnosis;
 
     VECTOR(FoundLibrary) libraries; // Those that have been looked for.
+    unsigned set_up_stand_ins;      // A bit for each known library whose set-up has been run.
 } Host;
 
 // Sets `tools` and `warpsim` from where the running program lies.

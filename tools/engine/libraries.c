@@ -144,9 +144,19 @@ bool libraries_have_stand_ins(const char *names) {
 }
 
 // If this fails, warpsim says what is missing when it first needs it.
-void libraries_install_stand_ins(const char *course, const char *names) {
+void libraries_install_stand_ins(Host *host, const char *course, const char *names) {
     OWNED char *script = text_format("%s/tools/scripts/setup.sh", course);
-    if (libraries_have_stand_ins(names) && file_exists(script)) {
+    if (!libraries_have_stand_ins(names) || !file_exists(script)) {
+        return;
+    }
+    unsigned before = host->set_up_stand_ins;
+    Command list = {0};
+    command_add_split(&list, names);
+    VECTOR_EACH (name, list.words) {
+        host->set_up_stand_ins |= 1U << (known_named(*name) - KNOWN);
+    }
+    command_free(&list);
+    if (host->set_up_stand_ins != before) {
         Command command = {0};
         command_add(&command, "sh", script);
         command_add_split(&command, names);

@@ -12,7 +12,8 @@ char *libraries_missing(Host *host, const char *names);
 bool libraries_have_stand_ins(const char *names);
 
 // Has the set-up script of the course in this folder install what those stand-ins compute with.
-void libraries_install_stand_ins(const char *course, const char *names);
+// Each is tried once.
+void libraries_install_stand_ins(Host *host, const char *course, const char *names);
 
 void libraries_add(Host *host, Recipe *recipe, const char *names);
 

@@ -94,7 +94,7 @@ static int prepare(Tutor *tutor, ProductKind kind, Example *example) {
         return STATUS_FAILED;
     }
     if (example->backend == BACKEND_SIMULATOR) {
-        libraries_install_stand_ins(".", example->step->libraries);
+        libraries_install_stand_ins(&tutor->engine.host, ".", example->step->libraries);
     }
     if (example->step->example_libraries && !*case_name) {
         Command setup = {0};

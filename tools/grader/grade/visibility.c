@@ -87,7 +87,7 @@ char *visibility_set_up(Grading *grading) {
     *sandbox = (Sandbox){.stage = &grading->stage, .cards = grading->engine.host.gpu.count};
     VECTOR_EACH (task, grading->tasks) {
         free(libraries_missing(&grading->engine.host, task->step->libraries));
-        libraries_install_stand_ins(grading->course, task->step->libraries);
+        libraries_install_stand_ins(&grading->engine.host, grading->course, task->step->libraries);
     }
     char *problem = sandbox_make_slots(sandbox, LESSER(options->jobs, grading->jobs.count),
                                        !geteuid() && !text_equal(options->isolation, "none"));
