@@ -19,7 +19,7 @@ typedef struct {
 } Caller;
 
 static uint64_t argument(const Caller *caller, unsigned index) {
-    return frame_operand(caller->warp->frame, caller->instruction->in[index])->lane[caller->lane];
+    return lane_input(caller->warp, caller->instruction, index, caller->lane);
 }
 
 static uint64_t peek(const Caller *caller, uint64_t address, unsigned bytes) {

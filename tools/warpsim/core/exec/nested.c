@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "warpsim/core/exec/handlers.h"
 #include "warpsim/core/machine/bytes.h"
 #include "warpsim/core/machine/events.h"
 #include "warpsim/core/machine/report.h"
@@ -56,10 +57,6 @@ static Caller find_caller(Warp *warp, const Instruction *instruction, unsigned l
         table_put(&launch->nested->threads, NULL, key, thread);
     }
     return (Caller){warp, instruction, lane, launch->nested, thread};
-}
-
-static uint64_t argument(const Caller *caller, unsigned index) {
-    return frame_operand(caller->warp->frame, caller->instruction->in[index])->lane[caller->lane];
 }
 
 static Place place_of(const Caller *caller) {
@@ -126,11 +123,11 @@ uint64_t nested_configure(Warp *warp, const Instruction *instruction, unsigned l
     Caller caller = find_caller(warp, instruction, lane);
     Geometry *geometry = &caller.thread->geometry;
     for (unsigned axis = 0; axis < 3; axis++) {
-        geometry->grid[axis] = (uint32_t)argument(&caller, axis);
-        geometry->block[axis] = (uint32_t)argument(&caller, 3 + axis);
+        geometry->grid[axis] = (uint32_t)lane_input(warp, instruction, axis, lane);
+        geometry->block[axis] = (uint32_t)lane_input(warp, instruction, 3 + axis, lane);
     }
-    geometry->dynamic_shared_bytes = argument(&caller, 6);
-    caller.thread->stream = argument(&caller, 7);
+    geometry->dynamic_shared_bytes = lane_input(warp, instruction, 6, lane);
+    caller.thread->stream = lane_input(warp, instruction, 7, lane);
     return 0;
 }
 
@@ -298,9 +295,10 @@ static cudaError_t use_event(const Caller *caller, ChildKind kind, uint64_t hand
 
 uint64_t nested_call(Warp *warp, const Instruction *instruction, unsigned lane) {
     Caller caller = find_caller(warp, instruction, lane);
-    uint64_t first = argument(&caller, 1), second = argument(&caller, 2);
+    uint64_t first = lane_input(warp, instruction, 1, lane),
+             second = lane_input(warp, instruction, 2, lane);
     cudaError_t last_error = caller.thread->last_error;
-    switch (argument(&caller, 0)) {
+    switch (lane_input(warp, instruction, 0, lane)) {
     case __WARPSIM_LAST_ERROR:
         caller.thread->failures_seen = caller.nested->failures.count;
         caller.thread->last_error = first ? cudaSuccess : last_error;

@@ -9,13 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EXPECT(condition)                                                                          \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            printf("%s:%d: expected %s\n", __FILE__, __LINE__, #condition);                        \
-            exit(1);                                                                               \
-        }                                                                                          \
-    } while (0)
+#include "expect.h"
+
 #define CHECK(call) EXPECT((call) == cudaSuccess)
 
 constexpr unsigned FULL_WARP = 0xffffffff;

@@ -4,11 +4,7 @@
 
 #include <string>
 
-#define EXPECT(condition)                                                                          \
-    if (!(condition)) {                                                                            \
-        printf("line %d: expected %s\n", __LINE__, #condition);                                    \
-        exit(1);                                                                                   \
-    }
+#include "../expect.h"
 
 static const char SOURCE[] = R"(#include "parts/scale.h"
 __device__ int bias = BIAS;
