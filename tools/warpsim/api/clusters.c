@@ -49,17 +49,17 @@ cudaError_t clusters_check_launch(Device *device, const Kernel *kernel, Geometry
     return cudaSuccess;
 }
 
-// The size that a configuration asks for, or else the kernel's own.
-static cudaError_t load_configuration(Device *device, const Kernel *kernel, uint64_t address,
-                                      cudaLaunchConfig_t *given, uint64_t *blocks) {
-    TRY(argument_load(device, address, given, sizeof *given));
-    *blocks = extent_size(kernel_function(kernel)->ptx->cluster);
-    for (unsigned i = 0; i < given->numAttrs; i++) {
+static cudaError_t load_configuration(Device *device, uint64_t address, Geometry *geometry) {
+    cudaLaunchConfig_t given;
+    TRY(argument_load(device, address, &given, sizeof given));
+    *geometry = (Geometry){.grid = {given.gridDim.x, given.gridDim.y, given.gridDim.z},
+                           .block = {given.blockDim.x, given.blockDim.y, given.blockDim.z},
+                           .dynamic_shared_bytes = given.dynamicSmemBytes};
+    for (unsigned i = 0; i < given.numAttrs; i++) {
         cudaLaunchAttribute each;
-        TRY(argument_load(device, (uintptr_t)given->attrs + i * sizeof each, &each, sizeof each));
+        TRY(argument_load(device, (uintptr_t)given.attrs + i * sizeof each, &each, sizeof each));
         if (each.id == cudaLaunchAttributeClusterDimension) {
-            *blocks =
-                (uint64_t)each.val.clusterDim.x * each.val.clusterDim.y * each.val.clusterDim.z;
+            memcpy(geometry->cluster, &each.val.clusterDim, sizeof geometry->cluster);
         }
     }
     return cudaSuccess;
@@ -71,19 +71,15 @@ cudaError_t call_cluster_occupancy(Device *device, const uint64_t *argument) {
     if (!kernel) {
         return cudaErrorInvalidResourceHandle;
     }
-    cudaLaunchConfig_t given;
-    uint64_t blocks;
-    TRY(load_configuration(device, kernel, argument[2], &given, &blocks));
-    uint64_t threads = (uint64_t)given.blockDim.x * given.blockDim.y * given.blockDim.z;
-    uint32_t room = kernel_occupancy(device, kernel, threads, given.dynamicSmemBytes) *
+    Geometry geometry;
+    TRY(load_configuration(device, argument[2], &geometry));
+    uint32_t room = kernel_occupancy(device, kernel, extent_size(geometry.block),
+                                     geometry.dynamic_shared_bytes) *
                     device->machine.settings.multiprocessors;
     if (!argument[3]) {
-        uint64_t own = extent_size(kernel_function(kernel)->ptx->cluster);
-        return argument_store_int(device, argument[0],
-                                  (int)(own ? own : LESSER(room, most_blocks(kernel))));
+        return argument_store_int(device, argument[0], (int)LESSER(room, most_blocks(kernel)));
     }
-    return blocks && blocks <= most_blocks(kernel)
-               ? argument_store_int(device, argument[0], (int)(room / blocks))
-               : call_fail(device, cudaErrorInvalidClusterSize, NULL,
-                           "neither the kernel nor the configuration gives a valid cluster size");
+    TRY(clusters_check_launch(device, kernel, &geometry));
+    return argument_store_int(device, argument[0],
+                              (int)(room / GREATER(extent_size(geometry.cluster), 1U)));
 }

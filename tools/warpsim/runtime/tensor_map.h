@@ -12,10 +12,11 @@ typedef struct {
     uint64_t sizes[MAX_TENSOR_RANK], strides[MAX_TENSOR_RANK]; // In elements, and in bytes.
     uint32_t signature;
     uint16_t box[MAX_TENSOR_RANK];
+    uint8_t steps[MAX_TENSOR_RANK]; // The box takes one row in so many. The first is not used.
     uint8_t rank, element_bytes;
     uint8_t swizzle_bytes; // 0 for none.
     bool fills_with_nan;
-    bool is_plain; // It neither interleaves, skips nor converts elements.
+    bool is_plain; // It neither interleaves nor converts elements.
 } TensorMap;
 
 _Static_assert(sizeof(TensorMap) <= TENSOR_MAP_BYTES, "it must fit in a CUtensorMap");

@@ -9,6 +9,7 @@
 #include "warpsim/runtime/tensor_map.h"
 
 enum { ALIGNMENT = 16, MOST_BOX_SIDE = 256, MOST_STEP = 8, FIRST_VERSION = 12000 };
+enum { MOST_BOX_BYTES = 228 << 10 }; // All of a multiprocessor's shared memory.
 
 // By CUtensorMapDataType.
 static const uint8_t ELEMENT_BYTES[] = {1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4};
@@ -25,7 +26,7 @@ static const char *take_dimension(TensorMap *map, unsigned i, uint64_t size, uin
     map->sizes[i] = size;
     map->strides[i] = stride;
     map->box[i] = (uint16_t)box;
-    map->is_plain &= step == 1 || i == 0; // The first step is ignored.
+    map->steps[i] = (uint8_t)step;
     if (!size || size > UINT64_C(1) << 32) {
         return "each size is from 1 to 2^32";
     }
@@ -43,6 +44,13 @@ static const char *check_rows(const TensorMap *map) {
     if (row_bytes % ALIGNMENT) {
         return "a row of the box is a multiple of 16 bytes";
     }
+    uint64_t bytes = row_bytes;
+    for (unsigned i = 1; i < map->rank; i++) {
+        bytes *= map->box[i] / map->steps[i]; // The driver rounds down here.
+    }
+    if (bytes > MOST_BOX_BYTES) {
+        return "the box has at most 228 KiB";
+    }
     return map->swizzle_bytes && row_bytes > map->swizzle_bytes
                ? "a row of the box is no wider than its swizzle"
                : NULL;
@@ -53,7 +61,7 @@ static CUresult store(CUtensorMap *to, TensorMap map, const void *address) {
     if (!to || W(to) % _Alignof(CUtensorMap)) {
         return reject("the map itself lies at a multiple of 64 bytes");
     }
-    if (!address || map.address % ALIGNMENT) {
+    if (map.address % ALIGNMENT) {
         return reject("the tensor starts at a multiple of 16 bytes");
     }
     memset(to, 0, sizeof *to);
@@ -89,6 +97,9 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuui
     const char *broken = NULL;
     for (unsigned i = 0; i < rank && !broken; i++) {
         broken = take_dimension(&made, i, sizes[i], i ? strides[i - 1] : 0, box[i], steps[i]);
+        if (interleave == CU_TENSOR_MAP_INTERLEAVE_32B && made.strides[i] % (2 * ALIGNMENT)) {
+            broken = "each stride is a multiple of 32 with that interleaving";
+        }
     }
     broken = broken || interleave ? broken : check_rows(&made);
     return broken ? reject(broken) : store(map, made, address);

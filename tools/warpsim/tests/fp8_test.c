@@ -43,7 +43,7 @@ Test(fp8, every_number_survives_a_half_and_every_tie_goes_to_even) {
 Test(fp8, other_products_are_refused) {
     TensorOp op;
     cr_expect(tensor_find(32, (const char *[]){"f32", "e5m2", "e4m3", "f32"}, false, &op));
-    cr_expect(!tensor_find(16, (const char *[]){"f32", "e4m3", "e4m3", "f32"}, false, &op));
-    cr_expect(!tensor_find(32, (const char *[]){"f16", "e4m3", "e4m3", "f16"}, false, &op));
+    cr_expect(!tensor_find(8, (const char *[]){"f32", "e4m3", "e4m3", "f32"}, false, &op));
+    cr_expect(!tensor_find(32, (const char *[]){"f16", "e4m3", "e4m3", "f32"}, false, &op));
     cr_expect(!tensor_find(32, (const char *[]){"f32", "e4m3", "s8", "f32"}, false, &op));
 }

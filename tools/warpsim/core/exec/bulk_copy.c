@@ -10,6 +10,9 @@
 
 enum { BOX_ALIGNMENT = 128 };
 
+// Repeated, these are a NaN in every floating type.
+static const uint8_t NAN_BYTES[] = {0xf7, 0x7f};
+
 // The two ends of a copy, and what it does between them.
 typedef struct {
     Location from, to;
@@ -97,8 +100,9 @@ static void deliver(Warp *warp, Plan *plan) {
             save_pages(launch, copy->to, move);
         }
         if (move->from == NO_SOURCE) {
-            // In every floating type, all ones is a NaN.
-            memset(copy->to->data + move->to, plan->fills_with_nan ? UINT8_MAX : 0, move->bytes);
+            for (uint64_t i = 0; i < move->bytes; i++) {
+                copy->to->data[move->to + i] = plan->fills_with_nan ? NAN_BYTES[i % 2] : 0;
+            }
         } else {
             memmove(copy->to->data + move->to, copy->from->data + move->from, move->bytes);
         }

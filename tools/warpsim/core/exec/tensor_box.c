@@ -7,11 +7,17 @@
 
 enum { MOST_BOX_BYTES = 1 << 18 };
 
+// How many of the box's places along a later dimension are copied.
+static unsigned places_along(const TensorMap *map, unsigned i) {
+    return (map->box[i] + map->steps[i] - 1U) / map->steps[i];
+}
+
 // A kernel can be given any bytes as a map, so nothing in it is taken on trust.
 static bool is_sound(const TensorMap *map) {
     uint64_t bytes = map->element_bytes;
     for (unsigned i = 0; i < LESSER(map->rank, MAX_TENSOR_RANK); i++) {
-        bytes = LESSER(bytes * map->box[i], (uint64_t)MOST_BOX_BYTES + 1);
+        uint64_t places = !i ? map->box[i] : map->steps[i] ? places_along(map, i) : 0;
+        bytes = LESSER(bytes * places, (uint64_t)MOST_BOX_BYTES + 1);
     }
     return map->signature == TENSOR_MAP_SIGNATURE && bytes && bytes <= MOST_BOX_BYTES &&
            CHUNK_BYTES % map->element_bytes == 0 && map->swizzle_bytes % CHUNK_BYTES == 0 &&
@@ -43,43 +49,61 @@ bool tensor_box_read_map(Issuer issuer, uint64_t address, unsigned rank, TensorM
         }
         return false;
     }
-    if (!map->is_plain ||
-        (map->swizzle_bytes && map->swizzle_bytes != map->box[0] * map->element_bytes)) {
+    if (!map->is_plain) {
         report_unsupported(warp, issuer.instruction,
-                           map->is_plain
-                               ? "a box whose rows are narrower than its swizzle"
-                               : "a tensor map that interleaves, skips or converts elements");
-        return false;
+                           "a tensor map that interleaves or converts elements");
     }
-    return true;
+    return map->is_plain;
 }
 
 // Where a row of the box starts in the tensor, in bytes. False if the row lies outside.
 static bool locate_row(const TensorMap *map, const int32_t *corner, uint64_t row, uint64_t *start) {
     *start = 0;
     for (unsigned i = 1; i < map->rank; i++) {
-        uint64_t coordinate = (uint64_t)(corner[i] + (int64_t)(row % map->box[i]));
+        uint64_t coordinate =
+            (uint64_t)(corner[i] + (int64_t)(row % places_along(map, i) * map->steps[i]));
         if (coordinate >= map->sizes[i]) {
             return false;
         }
         *start += coordinate * map->strides[i];
-        row /= map->box[i];
+        row /= places_along(map, i);
     }
     return true;
 }
 
+// A store writes the whole of the chunk in which a row ends.
 static void add_chunk(BulkCopy *copy, uint64_t global, uint64_t shared, uint32_t inside,
                       bool stores) {
     if (inside) {
-        VECTOR_PUSH(copy->moves, {stores ? shared : global, stores ? global : shared, inside});
+        VECTOR_PUSH(copy->moves, {stores ? shared : global, stores ? global : shared,
+                                  stores ? CHUNK_BYTES : inside});
     }
     if (inside < CHUNK_BYTES && !stores) {
         VECTOR_PUSH(copy->moves, {NO_SOURCE, shared + inside, CHUNK_BYTES - inside});
     }
 }
 
+// Only a load may start before the tensor does.
+static bool may_store(Issuer issuer, const TensorMap *map, const int32_t *corner) {
+    unsigned i = 0;
+    while (i < map->rank && corner[i] >= 0) {
+        i++;
+    }
+    Finding *finding = i < map->rank ? issuer_report(issuer, FINDING_OUT_OF_BOUNDS) : NULL;
+    if (finding) {
+        finding->message = describe(issuer.warp->launch->machine,
+                                    "this box is stored at the coordinate %" PRId32, corner[i]);
+        finding->advice = "A stored box may reach past the tensor's end, but no coordinate of its "
+                          "corner may be negative.";
+    }
+    return i == map->rank;
+}
+
 bool tensor_box_list_moves(Issuer issuer, const TensorMap *map, const int32_t *corner,
                            uint64_t global, uint64_t shared, bool stores, BulkCopy *copy) {
+    if (stores && !may_store(issuer, map, corner)) {
+        return false;
+    }
     int64_t left = (int64_t)corner[0] * map->element_bytes;
     if (left % CHUNK_BYTES) {
         Finding *finding = issuer_report(issuer, FINDING_MISALIGNED);
@@ -95,8 +119,9 @@ bool tensor_box_list_moves(Issuer issuer, const TensorMap *map, const int32_t *c
     }
     uint64_t rows = 1, row_bytes = (uint64_t)map->box[0] * map->element_bytes;
     uint64_t width = map->sizes[0] * map->element_bytes;
+    uint64_t pitch = GREATER(row_bytes, map->swizzle_bytes);
     for (unsigned i = 1; i < map->rank; i++) {
-        rows *= map->box[i];
+        rows *= places_along(map, i);
     }
     for (uint64_t row = 0, start; row < rows; row++) {
         bool exists = locate_row(map, corner, row, &start);
@@ -104,8 +129,8 @@ bool tensor_box_list_moves(Issuer issuer, const TensorMap *map, const int32_t *c
             uint64_t along = (uint64_t)left + done;
             uint64_t inside = exists && along < width ? LESSER(width - along, CHUNK_BYTES) : 0;
             add_chunk(copy, global + start + along,
-                      swizzle(shared + row * row_bytes + done, map->swizzle_bytes),
-                      (uint32_t)inside, stores);
+                      swizzle(shared + row * pitch + done, map->swizzle_bytes), (uint32_t)inside,
+                      stores);
         }
     }
     return true;

@@ -12,7 +12,7 @@
 #include "warpsim/core/machine/report.h"
 
 // A factor is made of core matrices, of 8 rows of one chunk each.
-enum { CORE_ROWS = 8, LINE_BYTES = 2 * CHUNK_BYTES, MULTIPLY_STEPS = 8 };
+enum { SWIZZLE_ROW_BYTES = 128, CORE_ROWS = 8, LINE_BYTES = 2 * CHUNK_BYTES, MULTIPLY_STEPS = 8 };
 
 // A matrix descriptor, in bytes.
 typedef struct {
@@ -64,10 +64,7 @@ static bool read_descriptor(Issuer issuer, unsigned input, Descriptor *descripto
             return false;
         }
     }
-    if (descriptor->base_offset) {
-        report_unsupported(warp, issuer.instruction, "a matrix descriptor with a base offset");
-    }
-    return !descriptor->base_offset;
+    return true;
 }
 
 // Gathers `count` lines of a factor from shared memory, each as 32 bytes in a row.
@@ -80,12 +77,13 @@ static bool read_lines(Issuer issuer, FactorRead *read, uint32_t first, uint32_t
         return false;
     }
     read->object = start.object;
+    uint64_t shift = (uint64_t)descriptor.base_offset * SWIZZLE_ROW_BYTES; // Of the pattern.
     for (read->count = 0; read->count < 2 * count; read->count++) {
         uint32_t part = read->count % (read->is_transposed ? 2 * CORE_ROWS : 2);
         uint32_t line = (read->count - part) / 2;
         uint32_t place = read->is_transposed ? place_across(descriptor, first + line, part)
                                              : place_along(descriptor, first + line, part);
-        uint64_t offset = swizzle(start.offset + place, descriptor.swizzle_bytes);
+        uint64_t offset = swizzle(start.offset + place - shift, descriptor.swizzle_bytes) + shift;
         if (!location_holds(issuer, start.object, offset, CHUNK_BYTES, false)) {
             return false;
         }

@@ -1,5 +1,6 @@
 // PTX leaves the rounding of a product open. This is an H100's: the products are exact; they and
-// C are lined up with the largest and cut off; then the sum is rounded once.
+// C are lined up with the largest and cut off; then the sum is rounded once. With FP8 factors
+// wgmma keeps only 13 bits after the point, in the terms and in a float result.
 #include "warpsim/core/isa/tensor.h"
 
 #include <math.h>
@@ -7,18 +8,18 @@
 #include "warpsim/core/isa/fp8.h"
 #include "warpsim/core/isa/opcode.h"
 
-enum { MAX_DEPTH = 32, KEPT_FRACTION_BITS = 25, FACTOR_FRACTION_BITS = 10 };
-enum { LOWEST_ALIGNMENT = -133 };
+enum { MAX_DEPTH = 32, MAX_OPERANDS = 10, KEPT_FRACTION_BITS = 25, FACTOR_FRACTION_BITS = 10 };
+enum { LOWEST_ALIGNMENT = -133, FP8_KEPT_FRACTION_BITS = 13 };
 
 // Exponents that no sum of two real ones reaches.
 enum { ZERO_EXPONENT = -1000, NOT_FINITE_EXPONENT = 4000, NOT_FINITE_SUM = 2000 };
 
 static const struct {
     const char *factors, *accumulators;
-    uint8_t depth; // Half of it is allowed too, except for FP8.
+    uint8_t depth; // Half of it is allowed too.
 } FORMS[] = {
-    {"f16", "f16|f32", 16}, {"bf16", "f32", 16},      {"tf32", "f32", 8},
-    {"s8|u8", "s32", 32},   {"e4m3|e5m2", "f32", 32},
+    {"f16", "f16|f32", 16}, {"bf16", "f32", 16},          {"tf32", "f32", 8},
+    {"s8|u8", "s32", 32},   {"e4m3|e5m2", "f16|f32", 32},
 };
 
 static TypeId type_named(const char *name) {
@@ -45,8 +46,7 @@ bool tensor_find(unsigned depth, const char *const types[4], bool saturates, Ten
                              .b_registers = b_registers,
                              .accumulator_registers = TYPES[accumulator].value.bytes,
                              .saturates = saturates};
-            return (!saturates || accumulator == TYPE_S32) &&
-                   (!type_is_fp8(op->a) || depth == FORMS[i].depth);
+            return !saturates || accumulator == TYPE_S32;
         }
     }
     return false;
@@ -108,13 +108,15 @@ static inline void split(Numbers *restrict to, const uint32_t *restrict bits, Ty
     unsigned own = TYPES[type].fraction_bits, width = type_width(type);
     unsigned padding = width - 1 - TYPES[type].exponent_bits - own;
     uint32_t top = (1U << TYPES[type].exponent_bits) - 1, one = 1U << own;
+    uint32_t least_not_finite = type == TYPE_E4M3 ? 2 * one - 1 : one;
     for (unsigned i = 0; i < 8; i++) {
         uint32_t field = bits[i] >> (padding + own) & top;
         uint32_t magnitude = (bits[i] >> padding & (one - 1)) | (field ? one : 0);
         int32_t exponent = (int32_t)(field + !field) - (int32_t)(top / 2);
         exponent = magnitude ? exponent : ZERO_EXPONENT;
         to->magnitude[i] = magnitude << (fraction_bits - own);
-        to->exponent[i] = field == top ? NOT_FINITE_EXPONENT : exponent;
+        to->exponent[i] =
+            field == top && magnitude >= least_not_finite ? NOT_FINITE_EXPONENT : exponent;
         to->sign[i] = -(int32_t)(bits[i] >> (width - 1) & 1);
     }
 }
@@ -124,6 +126,9 @@ static inline int32_t lined_up(uint32_t magnitude, int32_t sign, int32_t places)
 }
 
 static double factor_value(uint32_t bits, TypeId type) {
+    if (type_is_fp8(type)) {
+        return float_decode(fp8_pair_to_halves(bits, type), TYPE_F16, false);
+    }
     return float_decode(type == TYPE_TF32 ? bits >> 13 << 13 : bits, type, false);
 }
 
@@ -146,7 +151,8 @@ static inline uint32_t round_sum(double sum, TypeId type) {
 }
 
 static inline void multiply_row(Matrices *m, const TensorOp *op, const Numbers *b, unsigned row) {
-    Numbers a[2], c;
+    Numbers a[MAX_DEPTH / 8], c;
+    int32_t dropped = type_is_fp8(op->a) ? KEPT_FRACTION_BITS - FP8_KEPT_FRACTION_BITS : 0;
     for (size_t k = 0; k < op->depth; k += 8) {
         split(&a[k / 8], &m->a[row][k], op->a, KEPT_FRACTION_BITS - FACTOR_FRACTION_BITS);
     }
@@ -161,6 +167,9 @@ static inline void multiply_row(Matrices *m, const TensorOp *op, const Numbers *
             int32_t exponent = a[k / 8].exponent[k % 8] + b[k].exponent[n];
             largest[n] = exponent > largest[n] ? exponent : largest[n];
         }
+    }
+    for (unsigned n = 0; n < TENSOR_COLUMNS; n++) {
+        largest[n] += dropped;
     }
     for (unsigned k = 0; k < op->depth; k++) {
 #pragma GCC unroll 1
@@ -177,6 +186,9 @@ static inline void multiply_row(Matrices *m, const TensorOp *op, const Numbers *
                          ? plain_sum(m, op, row, n)
                          : units * as_f64((uint64_t)(largest[n] - KEPT_FRACTION_BITS + 1023) << 52);
         m->c[row][n] = round_sum(sum, op->accumulator);
+        if (dropped && op->accumulator == TYPE_F32 && largest[n] <= NOT_FINITE_SUM) {
+            m->c[row][n] &= ~low_bits(TYPES[TYPE_F32].fraction_bits - FP8_KEPT_FRACTION_BITS);
+        }
     }
 }
 
@@ -222,36 +234,47 @@ VECTORISED static void multiply(const TensorOp *op, const Lanes *const *inputs, 
     }
 }
 
+// Each word holds a float, or two halves.
+static uint64_t add_words(uint64_t left, uint64_t right, TypeId type) {
+    uint64_t word = 0, mask = low_bits(type_width(type));
+    for (unsigned shift = 0; shift < 32; shift += type_width(type)) {
+        double sum = float_decode(left >> shift & mask, type, false) +
+                     float_decode(right >> shift & mask, type, false);
+        word |= float_encode(sum, type, ROUND_NEAREST) << shift;
+    }
+    return word;
+}
+
 // For an H100, ptxas 13 turns this into two products of halves: of the low pair of numbers in each
 // register, from zero, and then of the high pair. An ordinary addition then brings in C.
 static void multiply_fp8(const TensorOp *op, const Lanes *const *inputs, Lanes *outputs) {
-    enum { FACTORS = 6, SUMS = 4 };
     TensorOp of_halves = *op;
     of_halves.a = of_halves.b = TYPE_F16;
     of_halves.depth /= 2;
-    Lanes operands[FACTORS + SUMS] = {0}, *sums = operands + FACTORS;
-    const Lanes *pointers[FACTORS + SUMS];
-    for (unsigned r = 0; r < FACTORS + SUMS; r++) {
+    unsigned factors = op->a_registers + op->b_registers;
+    Lanes operands[MAX_OPERANDS] = {0}, *sums = operands + factors;
+    const Lanes *pointers[MAX_OPERANDS];
+    for (unsigned r = 0; r < MAX_OPERANDS; r++) {
         pointers[r] = &operands[r];
     }
     for (unsigned shift = 0; shift < 32; shift += 16) {
-        for (unsigned r = 0; r < FACTORS; r++) {
+        for (unsigned r = 0; r < factors; r++) {
             for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
                 operands[r].lane[lane] = fp8_pair_to_halves(inputs[r]->lane[lane] >> shift,
                                                             r < op->a_registers ? op->a : op->b);
             }
         }
         multiply(&of_halves, pointers, outputs);
-        memcpy(sums, outputs, SUMS * sizeof *sums);
+        memcpy(sums, outputs, op->accumulator_registers * sizeof *sums);
     }
-    for (unsigned r = 0; r < SUMS; r++) {
+    for (unsigned r = 0; r < op->accumulator_registers; r++) {
         for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
             outputs[r].lane[lane] =
-                f32_result(as_f32(inputs[FACTORS + r]->lane[lane]) + as_f32(sums[r].lane[lane]));
+                add_words(inputs[factors + r]->lane[lane], sums[r].lane[lane], op->accumulator);
         }
     }
 }
 
 void tensor_multiply(const TensorOp *op, const Lanes *const *inputs, Lanes *outputs) {
-    (type_is_fp8(op->a) ? multiply_fp8 : multiply)(op, inputs, outputs);
+    (type_is_fp8(op->a) && !op->is_of_warpgroup ? multiply_fp8 : multiply)(op, inputs, outputs);
 }

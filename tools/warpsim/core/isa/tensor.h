@@ -10,6 +10,7 @@ typedef struct {
     uint8_t depth;             // The columns of A, and the rows of B.
     uint8_t a_registers, b_registers, accumulator_registers;
     bool saturates;
+    bool is_of_warpgroup; // Only wgmma reaches the hardware for FP8.
 } TensorOp;
 
 // `types` names those of D, A, B and C. False if there is no such instruction.

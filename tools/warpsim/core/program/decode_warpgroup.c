@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "common/text.h"
-#include "warpsim/core/isa/fp8.h"
+#include "warpsim/core/isa/types.h"
 #include "warpsim/core/program/decoder.h"
 
 static const ValueType WORD = {CLASS_BITS, 4}, WIDE = {CLASS_BITS, 8};
@@ -29,6 +29,7 @@ static uint32_t take_shape(Decoder *d, TensorOp *op) {
     bool exists = columns % TENSOR_COLUMNS == 0 && columns <= MOST_COLUMNS && depth <= WARP_SIZE &&
                   tensor_find((unsigned)depth, types, decoder_take(d, "satfinite"), op) &&
                   op->b_registers == 2;
+    op->is_of_warpgroup = true;
     return exists ? (uint32_t)columns : 0;
 }
 
@@ -36,7 +37,7 @@ static uint32_t take_shape(Decoder *d, TensorOp *op) {
 static uint32_t take_flags(Decoder *d, const TensorOp *op, bool has_a_in_registers) {
     uint32_t flags = has_a_in_registers ? WGMMA_A_IN_REGISTERS : 0;
     size_t next = 4;
-    if (type_is_float(op->a) || type_is_fp8(op->a)) {
+    if (type_is_float(op->a)) {
         flags |= decoder_operand(d, 4)->value != decoder_operand(d, 5)->value ? WGMMA_NEGATES : 0;
         next += 2;
     }

@@ -1,103 +1,15 @@
 // Tensor cores: mma, ldmatrix, movmatrix and WMMA, and the copies that feed them.
 #include "cases.h"
+#include "draw.h"
 
 #include <mma.h>
 
 using namespace nvcuda;
 
 // The usual inputs put a NaN into nearly every product, so each warp draws numbers of one kind.
-enum Blend {
-    NEAR_ONE,
-    SPREAD,
-    ALL_LARGEST_FRACTIONS,
-    MOSTLY_ZERO,
-    TINY,
-    TINY_TIMES_LARGE,
-    ANY_FINITE,
-    NEAR_OVERFLOW,
-    SOME_NOT_FINITE,
-    CANCELLING,
-    BELOW_SUBNORMAL,
-    BLEND_COUNT
-};
-enum Role { A, B, C };
-
-struct Draw {
-    unsigned state;
-    int blend;
-
-    __device__ Draw(const Inputs &in, unsigned index)
-        : state(in.a.u32 + index * 0x9e3779b9), blend(index / 32 % BLEND_COUNT) {}
-
-    __device__ unsigned bits() {
-        unsigned x = state += 0x9e3779b9;
-        x = (x ^ x >> 16) * 0x85ebca6b;
-        x = (x ^ x >> 13) * 0xc2b2ae35;
-        return x ^ x >> 16;
-    }
-
-    __device__ int exponent(Role role, int bias, int choice) {
-        int scale = role == C ? 1 : 2; // A product has twice its factors' exponent.
-        switch (blend) {
-        case SPREAD:
-        case MOSTLY_ZERO:
-            return bias - 12 + choice % 19;
-        case ALL_LARGEST_FRACTIONS:
-        case CANCELLING:
-            return bias;
-        case TINY:
-            return bias - bias / scale + 2 - choice % 12;
-        case BELOW_SUBNORMAL:
-            return bias - bias / scale - 4 - choice % 12;
-        case TINY_TIMES_LARGE:
-            return role == B ? 2 * bias - 4 - choice % 8 : choice % 3 / 2;
-        case ANY_FINITE:
-            return choice % (2 * bias + 1);
-        case NEAR_OVERFLOW:
-            return bias + bias / scale - choice % 3;
-        default:
-            return bias - 2 + choice % 4;
-        }
-    }
-
-    __device__ unsigned number(Role role, int exponent_bits, int fraction_bits) {
-        unsigned choice = bits(), unit = 1U << fraction_bits, fraction = bits() % unit;
-        int bias = (1 << (exponent_bits - 1)) - 1;
-        unsigned sign = choice >> 31, field = max(exponent(role, bias, choice & 0xffff), 0);
-        unsigned chance = choice >> 16 & 63;
-        if (blend == ALL_LARGEST_FRACTIONS) {
-            sign = 0;
-            fraction |= unit - 4;
-        } else if (blend == SOME_NOT_FINITE && chance < 2) {
-            field = 2 * bias + 1;
-            fraction = fraction % 4 ? 0 : fraction >> choice % fraction_bits;
-        } else if (blend == CANCELLING || (blend >= MOSTLY_ZERO && chance < 8) ||
-                   (blend == MOSTLY_ZERO && chance < 44) ||
-                   (blend == BELOW_SUBNORMAL && role == C && chance < 48)) {
-            field = blend == CANCELLING && chance < 24 ? field : 0;
-            fraction = 0;
-        }
-        return (sign << exponent_bits | field) << fraction_bits | fraction;
-    }
-
-    // A register of the type with this letter in inputs.h. Integers come near their limits.
-    __device__ unsigned word(Role role, char kind) {
-        if (kind == 'i') {
-            return role == C && blend % 2 ? 0x7fff0000 + bits() % 0x20000 : bits();
-        }
-        if (kind == 'f') {
-            return number(role, 8, 23);
-        }
-        unsigned low = kind == 'h' ? number(role, 5, 10) : number(role, 8, 7);
-        return low | (kind == 'h' ? number(role, 5, 10) : number(role, 8, 7)) << 16;
-    }
-
-    __device__ void fill(void *words, int count, Role role, char kind, int step = 1) {
-        for (int i = 0; i < count; i += step) {
-            ((unsigned *)words)[i] = word(role, kind);
-        }
-    }
-};
+__device__ Draw draw_for(const Inputs &in, unsigned index) {
+    return {in.a.u32 + index * 0x9e3779b9, (int)(index / 32 % BLEND_COUNT)};
+}
 
 // A result has room for two registers, so the blocks take turns with the pairs.
 __device__ unsigned long long two_of(const void *words, int count) {
@@ -106,7 +18,7 @@ __device__ unsigned long long two_of(const void *words, int count) {
 }
 
 #define MMA(form, factor, sum, sums, lists)                                                        \
-    KERNEL("w=u", "mma." form, Draw draw(in, index); unsigned a[4], b[2], c[4];                    \
+    KERNEL("w=u", "mma." form, Draw draw = draw_for(in, index); unsigned a[4], b[2], c[4];         \
            draw.fill(a, 4, A, factor); draw.fill(b, 2, B, factor); draw.fill(c, 4, C, sum);        \
            asm volatile("mma.sync.aligned." form " " lists ";"                                     \
                         : "+r"(c[0]), "+r"(c[1]), "+r"(c[2]), "+r"(c[3])                           \
@@ -121,7 +33,7 @@ __device__ unsigned long long two_of(const void *words, int count) {
 
 // Each lane names a row that the block has filled, in no order and with repeats.
 #define LDMATRIX(form, count, list)                                                                \
-    KERNEL("w=u", "ldmatrix." form, Draw draw(in, index); unsigned r[4] = {};                      \
+    KERNEL("w=u", "ldmatrix." form, Draw draw = draw_for(in, index); unsigned r[4] = {};           \
            __shared__ uint4 rows[BLOCK_SIZE]; draw.fill(&rows[threadIdx.x], 4, A, 'i');            \
            __syncthreads();                                                                        \
            asm volatile("ldmatrix.sync.aligned.m8n8." form ".shared.b16 " list ", [%4];"           \
@@ -193,7 +105,8 @@ using row = wmma::row_major;
 using col = wmma::col_major;
 using wmma::accumulator, wmma::matrix_a, wmma::matrix_b, wmma::mem_col_major, wmma::mem_row_major;
 
-#define NAMED(...) KERNEL("w=u", #__VA_ARGS__, Draw draw(in, index); out.u64 = __VA_ARGS__)
+#define NAMED(...)                                                                                 \
+    KERNEL("w=u", #__VA_ARGS__, Draw draw = draw_for(in, index); out.u64 = __VA_ARGS__)
 
 // clang-format off
 MMA_PAIR("m16n8k16", "m16n8k8", "f32.f16.f16.f32", 'h', 'f', 4, FOUR)

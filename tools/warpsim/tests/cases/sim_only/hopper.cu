@@ -218,7 +218,7 @@ __global__ void move_box(int *out, const __grid_constant__ CUtensorMap from,
     ANNOUNCE(full, 8 * cols * 4);
     BOX_LOAD(box, from, x, y, full);
     WAIT(full, 0);
-    BOX_STORE(to, x, y, box);
+    BOX_STORE(to, x, y + 1, box);
     BULK_STORE(out, box, 8 * cols * 4);
     BULK_FINISH();
 }
@@ -236,8 +236,18 @@ SCENARIO(boxes_at_the_edge_in_every_swizzle) {
                 EXPECT(found[row * cols + col] == expected);
             }
         }
-        EXPECT(copy.get(6 * 40 + 39) == in.get(6 * 40 + 39) && copy.get(6 * 40) == 0);
+        EXPECT(copy.get(7 * 40 + 39) == in.get(6 * 40 + 39) && copy.get(7 * 40) == 0);
     }
+}
+
+__global__ void store_box(const __grid_constant__ CUtensorMap map, int y) {
+    __shared__ __align__(128) int box[8 * 8];
+    BOX_STORE(map, 0, y, box); // <- out-of-bounds
+}
+SCENARIO(box_stored_above_its_tensor) {
+    // says: is stored at the coordinate -1
+    Array<int> matrix(8 * 8);
+    store_box<<<1, 1>>>(describe(matrix.at, 8, 8, 8, 8), -1);
 }
 
 SCENARIO(bad_tensor_maps) {
