@@ -3,6 +3,7 @@
 // same bytes are used at another size. To load what a thread has not stored is to give up.
 #include <string.h>
 
+#include "warpsim/core/machine/bytes.h"
 #include "warpsim/lockstep/worker.h"
 
 enum { WIDEST_CELL = 8, MOST_DIFFERENT_ADDRESSES = 16 };
@@ -13,6 +14,15 @@ static void put(Worker *worker, Activation *frame, uint32_t offset, unsigned byt
     mask_release(&worker->values.masks, frame->cells[offset].defined);
     frame->cells[offset] = cell;
     frame->widths[offset] = (uint8_t)bytes;
+}
+
+// Nearly always no cell lies across an offset, which the eight widths before it show at once. Each
+// has as much added as sets its top bit if its cell reaches that far.
+static inline bool may_lie_across(const Activation *frame, uint32_t offset) {
+    return offset < WIDEST_CELL ? offset != 0
+                                : (read_bytes(frame->widths + offset - WIDEST_CELL, WIDEST_CELL) +
+                                   UINT64_C(0x7e7d7c7b7a797877)) &
+                                      UINT64_C(0x8080808080808080);
 }
 
 // Halves any cell that lies across this offset, until none does.
@@ -32,8 +42,12 @@ static void cut_at(Worker *worker, Activation *frame, uint32_t offset) {
 }
 
 static void cut_out(Worker *worker, Activation *frame, uint32_t offset, uint32_t bytes) {
-    cut_at(worker, frame, offset);
-    cut_at(worker, frame, offset + bytes);
+    if (may_lie_across(frame, offset)) {
+        cut_at(worker, frame, offset);
+    }
+    if (may_lie_across(frame, offset + bytes)) {
+        cut_at(worker, frame, offset + bytes);
+    }
 }
 
 Value locals_load(Worker *worker, Activation *frame, uint32_t offset, unsigned bytes) {
@@ -110,7 +124,7 @@ void locals_copy(Worker *worker, Activation *to, FrameRange to_range, Activation
     cut_out(worker, to, to_range.offset, bytes);
     cut_out(worker, from, from_range.offset, bytes);
     memset(to->widths + to_range.offset, 0, bytes);
-    for (uint32_t i = 0; i < bytes; i++) {
+    for (uint32_t i = 0; i < bytes; i += GREATER(from->widths[from_range.offset + i], 1U)) {
         const Cell *cell = &from->cells[from_range.offset + i];
         if (from->widths[from_range.offset + i]) {
             put(worker, to, to_range.offset + i, from->widths[from_range.offset + i],

@@ -42,6 +42,7 @@ Test(quick_launches, streams_barriers_textures_and_repeats_keep_their_checks) {
         {"parts_that_overlap", "error: race", 1},
         {"wait_for_one_of_two_readers", "error: race", 2},
         {"launch_beside_a_copy", "error: race"},
+        {"early_copy_after_a_release", "error: race", 1},
         {"cells_passed_on", NULL, 1},
         {"passed_on_without_a_barrier", "error: race"},
         {"passed_on_between_blocks", "error: race"},

@@ -162,11 +162,15 @@ ALU_RUN(run_float_exponential) {
         union {
             double number;
             uint64_t bits;
-        } doublings = {single.number * M_LOG2E + ROUNDER}, result = {1};
+        } doublings = {single.number * M_LOG2E + ROUNDER}, result;
         double rest = single.number - (doublings.number - ROUNDER) * M_LN2;
-        for (int term = TERMS; term > 0; term--) {
-            result.number = 1 + result.number * (rest * (1.0 / term));
+        // The odd and the even terms are summed apart, which halves the wait.
+        double square = rest * rest, odd = 1, even = 1;
+        for (int term = TERMS; term > 1; term -= 2) {
+            odd = 1 + odd * (square * (1.0 / (term * (term - 1))));
+            even = 1 + even * (square * (1.0 / ((term - 1) * (term - 2))));
         }
+        result.number = even + rest * odd;
         result.bits += doublings.bits << (DBL_MANT_DIG - 1);
         uint32_t from_tie =
             ((uint32_t)result.bits + (1U << (DROPPED_BITS - 1)) + DOUBTFUL) % (1U << DROPPED_BITS);

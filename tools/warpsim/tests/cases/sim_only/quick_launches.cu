@@ -45,6 +45,18 @@ SCENARIO(launch_beside_a_copy) {
     add_one<<<1, THREADS, 0, second>>>(out, in);
 }
 
+// The launch is run again for its records when its input is gone.
+SCENARIO(early_copy_after_a_release) {
+    Array<int> out(COUNT);
+    Stream first, second;
+    int *in;
+    CHECK(cudaMallocAsync(&in, COUNT * sizeof(int), first));
+    CHECK(cudaMemsetAsync(in, 0, COUNT * sizeof(int), first));
+    add_one<<<BLOCKS, THREADS, 0, first>>>(out, in);
+    CHECK(cudaFreeAsync(in, first));
+    CHECK(cudaMemsetAsync(out, 0, sizeof(int), second));
+}
+
 // Without its last barrier, only the last two trips race. With `reach`, blocks meet.
 __global__ void sum_in_place(int *data, int last_barrier, int reach) {
     int *own = data + blockIdx.x * THREADS;
