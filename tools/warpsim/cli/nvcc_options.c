@@ -52,6 +52,9 @@ static bool refuse(Options *options, const char *name, const char *value) {
 static bool preprocess(Options *options, const char *name, const char *value) {
     options->uses_per_thread_streams |=
         text_starts_with(value, "CUDA_API_PER_THREAD_DEFAULT_STREAM");
+    // Many builds name the folder of NVIDIA's own headers, which must come after warpsim's.
+    OWNED char *mark = text_format("%s/crt/host_defines.h", value);
+    name = text_equal(name, "-I") && file_exists(mark) ? "-isystem" : name;
     if (name[2]) {
         command_add(&options->compiler_flags, name, value);
     } else {

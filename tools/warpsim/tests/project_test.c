@@ -85,3 +85,14 @@ Test(project, what_nvcc_refuses_is_refused_when_pedantic) {
                    SOURCES[i][1] ? SOURCES[i][1] : "");
     }
 }
+
+Test(project, a_toolkit_on_the_include_path_does_not_hide_the_simulators_headers) {
+    OWNED char *folder = support_folder();
+    expect_run(run_in(folder,
+                      "mkdir -p kit/crt && touch kit/crt/host_defines.h &&"
+                      "echo '#error hidden' >kit/cuda_profiler_api.h &&"
+                      "echo 'int main() { puts(\"beside it\"); }' >kit/other.h &&"
+                      "printf '#include <%s.h>\\n' stdio cuda_profiler_api other >main.cu &&"
+                      "\"$0\" -Ikit main.cu"),
+               0, "beside it");
+}

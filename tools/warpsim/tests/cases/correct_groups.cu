@@ -6,7 +6,9 @@
 #include <cooperative_groups/scan.h>
 #include <future>
 #include <mutex>
+#include <nvToolsExtCuda.h>
 #include <nvtx3/nvToolsExt.h>
+#include <sm_30_intrinsics.h>
 #include <thread>
 
 #include "scenario.h"
@@ -39,6 +41,7 @@ template <int SIZE> __global__ void use_wide_tile(int *wrong) {
 
 SCENARIO(tiles_of_several_warps) {
     Array<int> wrong(1, 0);
+    nvtxNameCuDeviceA(0, "first");
     nvtxRangePushA("tiles");
     use_wide_tile<64><<<2, 256>>>(wrong);
     use_wide_tile<128><<<2, 256>>>(wrong);

@@ -1,0 +1,4 @@
+// Everything that this header offers comes with cuda_runtime.h.
+#pragma once
+
+#include "cuda_runtime.h"
