@@ -156,33 +156,53 @@ int command_prepare(Tutor *tutor) {
     return build_all(tutor, products);
 }
 
-// The exercises are derived afresh, so that a learner's edits do not matter.
+// Whether `step` follows `previous` on one ladder, and so is linked with the same things.
+static bool continues(const Step *step, const Step *previous) {
+    return step && previous && step->tutorial == previous->tutorial && step->function &&
+           previous->function && text_equal(step->example, previous->example);
+}
+
+// Every solution goes through all of nvcc's phases. A ladder's first is linked with the example,
+// and its last with the worker. An exercise needs only a third of that: the simulator's checks link
+// it, and nvcc reads its host code on the way to device code. It is derived afresh, so that a
+// learner's edits do not matter.
+static void add_solution_and_exercise(ProductList *products, const Step *step, const Step *previous,
+                                      const Step *next) {
+    ProductKind solution = step->function ? PRODUCT_LIBRARY : PRODUCT_EXAMPLE;
+    ProductKind exercise = step->needs_gpu ? solution : PRODUCT_DEVICE_CODE;
+    bool ends_ladder = step->function && !continues(next, step);
+    if (step->function && !continues(step, previous) && step_has_example(step)) {
+        solution = PRODUCT_EXAMPLE;
+        exercise = ends_ladder ? PRODUCT_WORKER : exercise;
+    } else if (ends_ladder) {
+        solution = PRODUCT_WORKER;
+    }
+    VECTOR_PUSH(*products, {solution, step, step->solution, BACKEND_GPU});
+    VECTOR_PUSH(*products, {exercise, step, exercise_write_untouched(step), BACKEND_GPU});
+}
+
 int command_compile(Tutor *tutor) {
     ProductList products = {0};
-    const Step *previous = NULL, *timed = NULL;
+    StepList steps = {0};
+    const Step *timed = NULL;
     engine_probe(&tutor->engine);
-    VECTOR_EACH (each, tutor->steps) {
-        const Step *step = *each;
-        if (tutor->engine.host.nvcc && lacks_library(tutor, step->full_name, step->libraries)) {
-            continue;
+    VECTOR_EACH (step, tutor->steps) {
+        if (!tutor->engine.host.nvcc ||
+            !lacks_library(tutor, (*step)->full_name, (*step)->libraries)) {
+            VECTOR_PUSH(steps, *step);
         }
-        bool is_first = !previous || previous->tutorial != step->tutorial;
-        bool has_new_example = step->function && (is_first || !previous->function ||
-                                                  !text_equal(previous->example, step->example));
-        ProductKind kind = step->function ? PRODUCT_LIBRARY : PRODUCT_EXAMPLE;
-        VECTOR_PUSH(products, {has_new_example && step_has_example(step) ? PRODUCT_EXAMPLE : kind,
-                               step, step->solution, BACKEND_GPU});
-        // The simulator's checks link the other exercises, and nvcc reads their host code too.
-        kind = step->needs_gpu ? kind : PRODUCT_DEVICE_CODE;
-        VECTOR_PUSH(products, {has_new_example ? PRODUCT_WORKER : kind, step,
-                               exercise_write_untouched(step), BACKEND_GPU});
+    }
+    for (size_t i = 0; i < steps.count; i++) {
+        const Step *step = steps.at[i];
+        add_solution_and_exercise(&products, step, i ? steps.at[i - 1] : NULL,
+                                  i + 1 < steps.count ? steps.at[i + 1] : NULL);
         if (step->bench && !(timed && step_shares_problem(timed, step)) &&
             !(tutor->engine.host.nvcc &&
               lacks_library(tutor, "Its benchmark", step->tutorial->bench_libraries))) {
             VECTOR_PUSH(products, {PRODUCT_BENCH, timed = step, NULL, BACKEND_GPU});
         }
-        previous = step;
     }
+    free(steps.at);
     VECTOR_PUSH(products, {PRODUCT_PROFILER, tutor->steps.at[0], NULL, BACKEND_GPU});
     VECTOR_PUSH(products, {PRODUCT_TRACER, tutor->steps.at[0], NULL, BACKEND_GPU});
     return build_all(tutor, products);

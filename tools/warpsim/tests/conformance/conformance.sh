@@ -19,9 +19,8 @@ generate() {
 build() {
     mkdir -p "$built"
     generate "$built"
-    for program in $programs; do
-        "${NVCC:-nvcc}" -std=c++17 -arch=sm_90 -I"$built" "$here/$program.cu" -o "$built/$program"
-    done
+    echo "$programs" | tr ' ' '\n' |
+        xargs -P "$(nproc)" -I{} "${NVCC:-nvcc}" -std=c++17 -arch=sm_90 -I"$built" "$here/{}.cu" -o "$built/{}"
 }
 
 record() {
