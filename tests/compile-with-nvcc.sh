@@ -17,6 +17,8 @@ tools/scripts/setup.sh examples
 
 # C++17's special functions take a quarter of each compilation, and nothing here calls them.
 export NVCC_APPEND_FLAGS="${NVCC_APPEND_FLAGS:-} -D_GLIBCXX_BITS_SPECFUN_H"
+# The compilers meet fewer page faults in a heap of huge pages.
+export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216
 "$tutor" compile
 # A folder named sim_only holds what nvcc rightly refuses.
 find tests tools/*/tests tools/calibrate tutorial19/chat -name '*.cu' ! -path 'tests/bench/*' ! -path '*/conformance/*' ! -path '*/sim_only/*' -print0 |

@@ -11,6 +11,8 @@ sources() {
 
 # The largest go first, so that no core waits at the end.
 tidy() {
+    # The analyser meets fewer page faults in a heap of huge pages.
+    export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
     xargs -0 -r stat --printf '%s %n\0' | sort -znr | cut -z -d ' ' -f 2- |
         xargs -0 -r -P "$(nproc)" -I{} tools/scripts/tidy-file.sh {}
 }

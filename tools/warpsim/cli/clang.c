@@ -117,6 +117,8 @@ void clang_free(Clang *clang) {
 
 static Command begin(const Clang *clang, const char *flags) {
     Command command = {.capture = true};
+    // A third of a short compilation is page faults, and a heap of huge pages has fewer.
+    command_set(&command, "GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
     command_add(&command, clang->path);
     command_add_split(&command, flags);
     if (clang->cccl) {
