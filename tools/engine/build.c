@@ -197,6 +197,7 @@ static void describe_checker(Engine *engine, Recipe *recipe, const Step *step) {
         add_check_file(recipe, step, "check.c");
     }
     add_references(recipe, step);
+    command_add(&recipe->command, "-Wl,-u,mbedtls_x509_crt_parse_file"); // See no_certificates.c.
     recipe_add_source(recipe, harness);
     libraries_add(&engine->host, recipe, "criterion jansson m pthread");
 }

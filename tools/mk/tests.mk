@@ -1,17 +1,23 @@
 # The project's own tests, which are one program, and its linters.
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(TEST_SOURCES))
 AUTHORING := $(filter-out %/main.o,$(call objects,tools/authoring tools/accuracy))
-SANITISED := BUILD=build/sanitised OPTIMISE='-O1 -g1' OPTIMISE_TOOLS='-O0 -g1' SANITISE='-fsanitize=address,undefined -fno-sanitize-recover=all'
+# The tests start thousands of sanitised programs, which start sooner when there is less to relocate.
+SANITISED := BUILD=build/sanitised OPTIMISE='-O1 -g1' OPTIMISE_TOOLS='-O0 -g1' SANITISE='-fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan -no-pie'
 
 # make test leaves out two sets, and test-full runs each once. The first computes much, and runs in the
 # ordinary build. The second mostly waits for compilers and sandboxes, and runs under the sanitisers.
 LONG_TESTS := *_at_length/*|answers/starters_compile
-WAITING_TESTS := assign/*|autograders/*|released/*|cheats/*|test_step/*|grade/a_timed_step*|conformance/every_row*
+WAITING_TESTS := assign/*|autograders/*|released/*|cheats/*|test_step/*|grade/!(marks_follow*)|conformance/every_row*
+WAITING_TESTS := $(WAITING_TESTS)|regrade/*|feedback/*|submit/*|similarity/*|*update*/*
+
+# These only wait too, but are part of make test. Where the sanitised run follows, as WITH_SANITISED=1
+# promises, they are left to it.
+COMMAND_TESTS := card/*|challenges/*|check/*|commands/*|credit/*|described/*|grade/*|new_step/*|opening/*|own_headers/*|speed/*
 
 # The tests spend their time in the programs that they start.
 $(TEST_OBJECTS): TOOL_CFLAGS += -O0
 
-$(BUILD)/bin/tests: $(TEST_OBJECTS) $(call objects,tests/harness/stopwatch.c tests/harness/cases) $(AUTHORING) $(GRADER) $(ENGINE) $(SIMULATOR) $(COMMON) $(BUILD)/sources
+$(BUILD)/bin/tests: $(TEST_OBJECTS) $(call objects,tests/harness/stopwatch.c tests/harness/no_certificates.c tests/harness/cases) $(AUTHORING) $(GRADER) $(ENGINE) $(SIMULATOR) $(COMMON) $(BUILD)/sources
 	$(call link,$(SANITISE) -lcriterion $(GRADER_LIBRARIES) $(ENGINE_LIBRARIES) $(WARPSIM_LIBRARIES))
 
 .PHONY: need-testing test test-steps test-nvcc test-accuracy test-sanitised test-long test-archives test-threads test-parallel test-serial test-full lint
@@ -21,7 +27,7 @@ need-testing:
 	@$(BUILD_TOOLS) for-authoring $(BUILD)/bin/tests
 
 test: need-testing
-	@TEST_BUILD=$(BUILD) TEST_CLAIMS=solutions tests/run.sh '!($(LONG_TESTS)|$(WAITING_TESTS))'
+	@TEST_BUILD=$(BUILD) TEST_CLAIMS=solutions tests/run.sh '!($(LONG_TESTS)|$(WAITING_TESTS)$(if $(WITH_SANITISED),|$(COMMAND_TESTS)))'
 
 # Only the solutions, exercises and known mistakes, of STEP if it is given.
 test-steps: tools
@@ -44,9 +50,9 @@ test-long: need-testing
 	@tools/scripts/setup.sh newest-clang
 	@TEST_BUILD=$(BUILD) TEST_CLAIMS=others tests/run.sh '@(steps/get_*|conformance/every_row*|$(LONG_TESTS))'
 
+# These build the tools four times, from copies of the same files.
 test-archives: tools
-	@tools/grader/tests/bundles.sh
-	@tests/release.sh
+	@tools/scripts/with-ccache.sh sh -c 'tools/grader/tests/bundles.sh && tests/release.sh'
 
 test-threads: need-testing
 	@TEST_BUILD=$(BUILD) tools/warpsim/tests/threads.sh
@@ -59,6 +65,7 @@ test-chat: tools
 test-parallel: test-long test-sanitised test-nvcc
 test-serial: test-threads test-pictures test-site test-accuracy test-archives test-chat
 
+test-full: WITH_SANITISED = 1
 test-full: test test-parallel test-serial
 
 lint: tools

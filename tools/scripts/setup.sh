@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what a kind of work needs and this machine lacks. It never touches a driver.
-# Usage: setup.sh reading|running|demo|checking|submitting|grading|opencl|testing|newest-clang|examples|docs|site|browser|tidy|lint...
+# Usage: setup.sh reading|running|demo|checking|submitting|grading|opencl|testing|ccache|newest-clang|examples|docs|site|browser|tidy|lint...
 #        setup.sh cublas|cufft|curand (what the simulator computes that library's results with)
 #        setup.sh library NAMES       (what an example links with)
 #        setup.sh c++ CLANG           (the C++ library that this clang uses)
@@ -162,6 +162,9 @@ needs_of() {
         need libxml2-utils have xmllint
         need libstb-dev compiles stb/stb_image_write.h
         ;;
+    ccache)
+        want ccache have ccache
+        ;;
     newest-clang)
         newest=$(apt-cache search --names-only '^clang-(1[7-9]|2[0-2])$' 2>/dev/null | cut -d ' ' -f 1 | sort | tail -n 1)
         [ -z "$newest" ] || want "$newest" have "$newest"
@@ -201,7 +204,7 @@ needs_of() {
         need node-typescript have tsc
         ;;
     *)
-        echo "usage: $0 reading|running|demo|checking|submitting|grading|opencl|testing|newest-clang|examples|docs|site|browser|tidy|lint..." >&2
+        echo "usage: $0 reading|running|demo|checking|submitting|grading|opencl|testing|ccache|newest-clang|examples|docs|site|browser|tidy|lint..." >&2
         exit 2
         ;;
     esac

@@ -13,5 +13,5 @@ tools/scripts/setup.sh docs
 echo "Installing $2 in $folder" >&2
 rm -f "$folder/installed"
 python3 -m venv --clear "$folder"
-"$folder/bin/pip" install --quiet --disable-pip-version-check -r "$2"
+"$folder/bin/pip" install --quiet --no-compile --disable-pip-version-check -r "$2"
 printf '%s\n' "$record" >"$folder/installed"

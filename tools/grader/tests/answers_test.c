@@ -136,16 +136,21 @@ static json_t *cut_starters(const Step *step, unsigned *seed) {
     return starters;
 }
 
-// A compilation takes most of a second, so make test takes a sample and make test-full all.
 Test(answers, starters_compile) {
     int compiled = 0;
     unsigned seed = 1;
     OWNED char *folder = support_folder();
     OWNED char *path = text_format("%s/starter.cu", folder);
-    OWNED char *example = text_format("%s/main.cu", folder);
+    OWNED char *example = text_format("%s/main.c", folder);
     OWNED char *built = text_format("%s/built", folder);
-    cr_assert(file_write_text(example, "int main() {}\n"));
+    OWNED char *object = text_format("%s/main.o", folder);
+    cr_assert(file_write_text(example, "int main(void) {}\n"));
     OWNED char *warpsim = support_tool("warpsim");
+    Command once = {0};
+    command_add(&once, warpsim, "-c", example, "-o", object);
+    ProcessResult made = support_run(&once);
+    support_expect_status(made, 0);
+    free(made.output);
     VECTOR_EACH (step, course.steps) {
         json_t *starters = (*step)->needs_gpu ? NULL : cut_starters(*step, &seed), *starter;
         const char *code;
@@ -155,7 +160,7 @@ Test(answers, starters_compile) {
             command_add(&command, warpsim, "--no-check", "--build", built, path, "-Iinclude", "-I",
                         (*step)->tutorial->folder);
             if ((*step)->function) {
-                command_add(&command, example);
+                command_add(&command, object);
             }
             ProcessResult result = support_run(&command);
             cr_expect(!result.status, "%s:\n%s", (*step)->name, result.output);

@@ -17,6 +17,7 @@ static void build(void) {
 }
 
 TestSuite(estimates, .init = build);
+TestSuite(estimates_at_length, .init = build);
 
 #define estimate_with(...)                                                                         \
     simulate("--no-check", "--estimate", "h100", "--run", program, __VA_ARGS__)
@@ -79,7 +80,7 @@ Test(estimates, a_sample_gives_the_whole_launch_s_traffic_and_line) {
     json_decref(launches);
 }
 
-Test(estimates, scaling_agrees_with_the_full_size) {
+Test(estimates_at_length, scaling_agrees_with_the_full_size) {
     expect_near(time_of("--scale=128", "copy", "262144", false),
                 time_of("--sample", "copy", "33554432", true), 0.05, "a grid that grows");
     expect_near(time_of("--scale=16", "fixed", "2162688", false),
@@ -100,7 +101,7 @@ Test(estimates, one_block_grows_only_when_asked) {
     json_decref(launches);
 }
 
-Test(estimates, uneven_blocks_are_sampled_fairly) {
+Test(estimates_at_length, uneven_blocks_are_sampled_fairly) {
     enum { BLOCKS = 16384 };
     json_t *launches = launches_of("--sample", "rising", "4194304");
     cr_expect_lt(number_at(estimate_of(launches, 0), "blocks_run"), BLOCKS / 4.0);
