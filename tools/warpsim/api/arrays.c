@@ -20,6 +20,7 @@ static const uint64_t LIMITS[][TEXEL_AXES] = {
     [LAYOUT_CUBEMAP_LAYERED] = {32768, 32768, 2046},
 };
 static const uint64_t DEEP_3D_LIMITS[TEXEL_AXES] = {8192, 8192, 32768};
+enum { SMALLER_LIMIT = 32768 };
 
 cudaError_t array_take_format(Device *device, struct cudaChannelFormatDesc format, Texels *texels) {
     static const uint8_t CLASSES[] = {CLASS_SIGNED, CLASS_UNSIGNED, CLASS_FLOAT};
@@ -85,6 +86,14 @@ static cudaError_t take_extent(Device *device, CudaArray *array) {
     if (array->flags & cudaArrayTextureGather && texels->layout != LAYOUT_2D) {
         return call_fail(device, cudaErrorInvalidValue, NULL,
                          "cudaArrayTextureGather is only for a 2D array");
+    }
+    bool is_small_kind = array->flags & cudaArrayTextureGather ||
+                         (array->flags & cudaArraySurfaceLoadStore && texels->layout == LAYOUT_1D);
+    if (is_small_kind && GREATER(extent.width, extent.height) > SMALLER_LIMIT) {
+        return call_fail(
+            device, cudaErrorInvalidValue, NULL,
+            "a side of a 1D surface, or of an array to gather from, has at most %d texels",
+            SMALLER_LIMIT);
     }
     texels->extents[0] = (int64_t)extent.width;
     texels->extents[1] = (int64_t)GREATER(extent.height, 1);
@@ -186,7 +195,7 @@ static cudaError_t place_side(Device *device, const Side *side, struct cudaExten
             ? at.x < row && at.y < rows && lies_within(at.y * row + at.x, extent.width, rows * row)
             : lies_within(at.x, extent.width, row) && lies_within(at.y, extent.height, rows) &&
                   lies_within(at.z, extent.depth, (uint64_t)texels->extents[2]);
-    if (!does_fit) {
+    if (!does_fit && extent.width && extent.height && extent.depth) {
         return call_fail(
             device, cudaErrorInvalidValue,
             unit == COPY_IN_TEXELS
@@ -202,6 +211,21 @@ static cudaError_t place_side(Device *device, const Side *side, struct cudaExten
     *side->at =
         is_flat ? make_cudaPos(at.y * row + at.x, 0, 0) : make_cudaPos(at.x * scale, at.y, at.z);
     return cudaSuccess;
+}
+
+// cudaMemcpy3D knows that an array is on the device, whatever the direction says.
+static cudaError_t settle_direction(Device *device, enum cudaMemcpyKind *kind, CopyUnit unit,
+                                    bool is_source) {
+    unsigned on_device = is_source ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice;
+    if ((unsigned)*kind >= cudaMemcpyDefault || *kind & on_device) {
+        return cudaSuccess;
+    }
+    *kind |= on_device;
+    return unit == COPY_IN_TEXELS
+               ? cudaSuccess
+               : call_fail(device, cudaErrorInvalidMemcpyDirection, NULL,
+                           "its direction has the %s on the host, and an array is on the device",
+                           is_source ? "source" : "destination");
 }
 
 cudaError_t array_resolve_copy(Device *device, struct cudaMemcpy3DParms *copy, CopyUnit unit) {
@@ -220,10 +244,7 @@ cudaError_t array_resolve_copy(Device *device, struct cudaMemcpy3DParms *copy, C
                              "its two arrays have texels of different sizes");
         }
         scale = own_scale;
-        // cudaMemcpy3D knows that an array is on the device, whatever the direction says.
-        if (unit == COPY_IN_TEXELS && (unsigned)copy->kind < cudaMemcpyDefault) {
-            copy->kind |= i ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice;
-        }
+        TRY(settle_direction(device, &copy->kind, unit, i));
     }
     copy->extent.width *= scale ? scale : 1;
     // A single row needs no pitch, and programs pass 0.

@@ -11,6 +11,7 @@
 #include "warpsim/api/handles.h"
 #include "warpsim/api/host.h"
 #include "warpsim/api/regions.h"
+#include "warpsim/core/isa/channels.h"
 
 // As device.def reports them.
 enum {
@@ -35,7 +36,8 @@ static cudaError_t take_array(Device *device, Described *made) {
         return cudaErrorInvalidResourceHandle;
     }
     if (made->texture.is_surface && !(array->flags & cudaArraySurfaceLoadStore)) {
-        return call_fail(device, cudaErrorInvalidValue, NULL,
+        return call_fail(device, cudaErrorInvalidValue,
+                         "CUDA's documentation demands it, though an H100 does not.",
                          "its array was allocated without the flag cudaArraySurfaceLoadStore");
     }
     made->texture.texels = array->texels;
@@ -116,18 +118,18 @@ static cudaError_t take_resource(Device *device, Described *made, uint64_t addre
 
 // Linear memory has no address modes, filter or border.
 static cudaError_t take_addressing(Device *device, const struct cudaTextureDesc *asked,
-                                   Sampler *sampler) {
-    TRY(argument_check_choice(device, asked->filterMode, cudaFilterModeLinear));
+                                   TexelLayout layout, Sampler *sampler) {
     sampler->filters = asked->filterMode == cudaFilterModeLinear;
-    sampler->normalises_coordinates = asked->normalizedCoords;
+    sampler->normalises_coordinates = asked->normalizedCoords || layout >= LAYOUT_CUBEMAP;
     memcpy(sampler->border, asked->borderColor, sizeof sampler->border);
     for (int axis = 0; axis < TEXEL_AXES; axis++) {
         TRY(argument_check_choice(device, asked->addressMode[axis], cudaAddressModeBorder));
         AddressMode mode = (AddressMode)asked->addressMode[axis];
         bool needs_period = mode == ADDRESS_WRAP || mode == ADDRESS_MIRROR;
-        sampler->modes[axis] = asked->seamlessCubemap || (needs_period && !asked->normalizedCoords)
-                                   ? ADDRESS_CLAMP
-                                   : mode;
+        sampler->modes[axis] =
+            asked->seamlessCubemap || (needs_period && !sampler->normalises_coordinates)
+                ? ADDRESS_CLAMP
+                : mode;
     }
     return asked->seamlessCubemap && sampler->filters
                ? call_refuse(device, "filtering across a cubemap's edges")
@@ -140,17 +142,24 @@ static cudaError_t take_sampling(Device *device, Described *made, uint64_t addre
     Sampler *sampler = &made->texture.sampler;
     TRY(argument_load(device, address, &made->sampling, sizeof made->sampling));
     TRY(argument_check_choice(device, asked->readMode, cudaReadModeNormalizedFloat));
-    TRY(texels->layout == LAYOUT_LINEAR ? cudaSuccess : take_addressing(device, asked, sampler));
-    sampler->normalises_values =
-        asked->readMode == cudaReadModeNormalizedFloat && texels->channel.class != CLASS_FLOAT;
-    if (sampler->normalises_values && texels->channel.bytes == 4) {
-        return call_fail(device, cudaErrorInvalidNormSetting, NULL,
-                         "cudaReadModeNormalizedFloat is only for integers of 8 or 16 bits");
-    }
-    if (sampler->filters && !texels_read_as_floats(texels, sampler)) {
+    TRY(argument_check_choice(device, asked->filterMode, cudaFilterModeLinear));
+    TRY(texels->layout == LAYOUT_LINEAR ? cudaSuccess
+                                        : take_addressing(device, asked, texels->layout, sampler));
+    sampler->normalises_values = asked->readMode == cudaReadModeNormalizedFloat;
+    bool has_floats = texels->channel.class == CLASS_FLOAT;
+    bool can_normalise = !has_floats && texels->channel.bytes < 4;
+    if (asked->filterMode == cudaFilterModeLinear && !has_floats &&
+        !(sampler->normalises_values && can_normalise)) {
         return call_fail(device, cudaErrorInvalidFilterSetting,
                          "Use cudaFilterModePoint, or cudaReadModeNormalizedFloat.",
                          "only a texture that gives floats can be filtered");
+    }
+    if (sampler->normalises_values && !can_normalise) {
+        return call_fail(device, cudaErrorInvalidNormSetting, NULL,
+                         "cudaReadModeNormalizedFloat is only for integers of 8 or 16 bits");
+    }
+    for (int i = 0; i < MAX_CHANNELS; i++) {
+        sampler->border[i] = channel_store_border(texels, sampler, sampler->border[i]);
     }
     return asked->sRGB ? call_refuse(device, "sRGB textures") : cudaSuccess;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "warpsim/core/exec/texture_objects.h"
+#include "warpsim/core/isa/channels.h"
 #include "warpsim/core/machine/bytes.h"
 #include "warpsim/lockstep/target.h"
 
@@ -18,7 +19,7 @@ static unsigned find_taps(const Fetch *fetch, const uint32_t inputs[TEXEL_AXES +
     if (texels->layout == LAYOUT_LINEAR) {
         int64_t index = (int32_t)inputs[0];
         worker_require(fetch->worker, index >= 0 && index < texels->extents[0]);
-        taps[0] = (Tap){texels->address + (uint64_t)index * texel_bytes(texels), 1};
+        taps[0] = (Tap){texels->address + (uint64_t)index * texel_bytes(texels), WHOLE_WEIGHT};
         return 1;
     }
     int64_t layer = (int32_t)inputs[TEXEL_AXES];
@@ -46,17 +47,20 @@ static void fetch_one(const Fetch *fetch, const uint32_t inputs[TEXEL_AXES + 1],
     const Sampler *sampler = &fetch->texture->sampler;
     unsigned bytes = texels->channel.bytes;
     Tap taps[MAX_TAPS];
-    double sums[MAX_CHANNELS] = {0};
+    uint32_t stored[MAX_CHANNELS][MAX_TAPS] = {0};
     unsigned count = find_taps(fetch, inputs, taps);
-    for (const Tap *tap = taps; tap < taps + count; tap++) {
-        const uint8_t *texel =
-            tap->address && tap->weight != 0 ? find_texel(fetch, tap->address) : NULL;
-        for (size_t i = 0; i < texels->channels && tap->weight != 0; i++) {
-            uint32_t bits =
-                texel ? texels_read_channel(texels, sampler, read_bytes(texel + i * bytes, bytes))
-                      : sampler->border[i];
-            outputs[i] = sampler->filters ? texels_blend(&sums[i], tap->weight, bits) : bits;
+    for (unsigned tap = 0; tap < count; tap++) {
+        const uint8_t *texel = taps[tap].address && !taps[tap].is_skipped
+                                   ? find_texel(fetch, taps[tap].address)
+                                   : NULL;
+        for (size_t i = 0; i < texels->channels; i++) {
+            stored[i][tap] =
+                texel ? (uint32_t)read_bytes(texel + i * bytes, bytes) : sampler->border[i];
         }
+    }
+    for (size_t i = 0; i < texels->channels; i++) {
+        outputs[i] = sampler->filters ? channel_blend(texels, taps, stored[i], count)
+                                      : channel_read(texels, sampler, stored[i][0]);
     }
 }
 
@@ -67,7 +71,7 @@ static Fetch begin(Worker *worker, const Op *op) {
     bool gathers = instruction->target;
     if (number->flags & VARIES || !texture || texture->destroyed_at || gathers || op->is_wide ||
         !texture_can_address(instruction->mode, texture) ||
-        texels_read_as_floats(&texture->texels, &texture->sampler) !=
+        channels_read_as_floats(&texture->texels, &texture->sampler) !=
             (instruction->type.class == CLASS_FLOAT)) {
         worker_stop(worker, GIVEN_UP);
     }

@@ -5,6 +5,7 @@
 #include "warpsim/core/exec/addressing.h"
 #include "warpsim/core/exec/handlers.h"
 #include "warpsim/core/exec/texture_objects.h"
+#include "warpsim/core/isa/channels.h"
 #include "warpsim/core/machine/events.h"
 #include "warpsim/core/machine/report.h"
 
@@ -20,7 +21,7 @@ typedef struct {
     bool gathers, blends;
     unsigned tap_count;
     Tap taps[WARP_SIZE][MAX_TAPS];
-    double sums[WARP_SIZE][MAX_CHANNELS];
+    uint32_t stored[WARP_SIZE][MAX_CHANNELS][MAX_TAPS]; // By output.
 } Fetch;
 
 static Finding *warn(const Fetch *fetch, LaneMask lanes, FindingKind kind) {
@@ -34,7 +35,7 @@ static Finding *warn(const Fetch *fetch, LaneMask lanes, FindingKind kind) {
 }
 
 static void check_type(const Fetch *fetch) {
-    bool gives_floats = texels_read_as_floats(&fetch->texture->texels, &fetch->texture->sampler);
+    bool gives_floats = channels_read_as_floats(&fetch->texture->texels, &fetch->texture->sampler);
     Finding *finding = gives_floats != (fetch->instruction->type.class == CLASS_FLOAT)
                            ? warn(fetch, fetch->lanes, FINDING_API_MISUSE)
                            : NULL;
@@ -58,7 +59,7 @@ static bool check_index(const Fetch *fetch, unsigned lane, int64_t index, int64_
             fetch->warp->launch->machine, "%s fetches %s %" PRId64 ", and there are %" PRId64,
             report_thread(fetch->warp, lane), is_layer ? "layer" : "texel", index, count);
         finding->advice = is_layer
-                              ? "It gets the nearest layer. They are counted from 0."
+                              ? "It gets the last layer. They are counted from 0."
                               : "It gets 0. Check the index, and that sizeInBytes is in bytes.";
     }
     return is_inside;
@@ -73,15 +74,15 @@ static void find_taps(Fetch *fetch, unsigned lane) {
     if (texels->layout == LAYOUT_LINEAR) {
         int64_t index = (int32_t)inputs[TEXTURE_X];
         bool is_inside = check_index(fetch, lane, index, texels->extents[0]);
-        fetch->taps[lane][0] =
-            (Tap){is_inside ? texels->address + (uint64_t)index * texel_bytes(texels) : 0, 1};
+        fetch->taps[lane][0] = (Tap){
+            is_inside ? texels->address + (uint64_t)index * texel_bytes(texels) : 0, WHOLE_WEIGHT};
         fetch->tap_count = 1;
         return;
     }
     int64_t layer = (int32_t)inputs[TEXTURE_LAYER];
     int64_t layers = texels->extents[2] / (texels->layout >= LAYOUT_CUBEMAP ? CUBE_FACES : 1);
     if (!check_index(fetch, lane, layer, layers)) {
-        layer = layer < 0 ? 0 : layers - 1;
+        layer = layers - 1;
     }
     float coordinates[TEXEL_AXES];
     for (int axis = 0; axis < TEXEL_AXES; axis++) {
@@ -95,10 +96,16 @@ static void find_taps(Fetch *fetch, unsigned lane) {
                          coordinates, layer, fetch->taps[lane]);
 }
 
-static void deliver(Fetch *fetch, unsigned lane, unsigned tap, unsigned output, uint32_t bits) {
-    double *sum = &fetch->sums[lane][output], weight = fetch->taps[lane][tap].weight;
-    fetch->warp->frame->registers[fetch->instruction->out[output]].lane[lane] =
-        fetch->blends ? texels_blend(sum, weight, bits) : bits;
+static void deliver(const Fetch *fetch, unsigned lane) {
+    const Texels *texels = &fetch->texture->texels;
+    for (unsigned output = 0; output < (fetch->gathers ? MAX_CHANNELS : texels->channels);
+         output++) {
+        const uint32_t *stored = fetch->stored[lane][output];
+        fetch->warp->frame->registers[fetch->instruction->out[output]].lane[lane] =
+            fetch->blends ? channel_blend(texels, fetch->taps[lane], stored, fetch->tap_count)
+                          : (fetch->gathers ? channel_gather : channel_read)(
+                                texels, &fetch->texture->sampler, *stored);
+    }
 }
 
 // A gather reads one channel of each tap into an output of its own. A tap with no weight is not
@@ -109,17 +116,17 @@ static void read_tap(Fetch *fetch, unsigned tap) {
     unsigned bytes = texels->channel.bytes,
              first = fetch->gathers ? fetch->instruction->target - 1 : 0;
     unsigned channels = fetch->gathers ? first < texels->channels : texels->channels;
-    unsigned output = fetch->gathers ? GATHERED_AS[tap] : 0;
+    unsigned output = fetch->gathers ? GATHERED_AS[tap] : 0, slot = fetch->gathers ? 0 : tap;
     Request request = {fetch->instruction, SPACE_GLOBAL, channels * bytes};
     FOR_EACH_LANE (lane, channels ? fetch->lanes : 0) {
         const Tap *at = &fetch->taps[lane][tap];
-        if (!fetch->gathers && at->weight == 0) {
+        if (!fetch->gathers && at->is_skipped) {
             continue;
         }
         request.addresses[lane] = at->address + (uint64_t)first * bytes;
         request.lanes |= at->address ? lane_bit(lane) : 0;
         for (unsigned i = 0; i < channels && !at->address; i++) {
-            deliver(fetch, lane, tap, output + i, sampler->border[first + i]);
+            fetch->stored[lane][output + i][slot] = sampler->border[first + i];
         }
     }
     request.left = request.lanes;
@@ -130,9 +137,8 @@ static void read_tap(Fetch *fetch, unsigned tap) {
         FOR_EACH_LANE (lane, access.lanes) {
             const uint8_t *texel = access.object->data + access.offsets[lane];
             for (unsigned i = 0; i < channels; i++) {
-                deliver(fetch, lane, tap, output + i,
-                        texels_read_channel(texels, sampler,
-                                            read_bytes(texel + (size_t)i * bytes, bytes)));
+                fetch->stored[lane][output + i][slot] =
+                    (uint32_t)read_bytes(texel + (size_t)i * bytes, bytes);
             }
         }
         access.channels = (uint8_t)channels;
@@ -163,6 +169,9 @@ static void fetch_group(Warp *warp, const Instruction *instruction, LaneMask gro
     clear_outputs(warp->frame, instruction, group);
     for (unsigned tap = 0; tap < fetch.tap_count; tap++) {
         read_tap(&fetch, tap);
+    }
+    FOR_EACH_LANE (lane, fetch.texture ? group : 0) {
+        deliver(&fetch, lane);
     }
 }
 

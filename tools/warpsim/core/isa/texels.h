@@ -1,10 +1,12 @@
-// The arithmetic of a texture fetch, after the programming guide's appendix on texture fetching:
-// which texels some coordinates mean, with what weights, and what a stored channel is read as.
+// The geometry of a texture fetch: which texels some coordinates mean, and with what weights.
 #pragma once
 
 #include "warpsim/core/isa/lanes.h"
 
 enum { TEXEL_AXES = 3, MAX_CHANNELS = 4, MAX_TAPS = 8, CUBE_FACES = 6 };
+
+// A place and a weight have 8 bits of fraction, and the weights of a fetch add up to exactly 1.
+enum { WEIGHT_BITS = 8, WHOLE_WEIGHT = 1 << WEIGHT_BITS };
 
 // How texels are arranged, and so how an instruction must address them.
 typedef enum {
@@ -33,13 +35,14 @@ typedef enum { ADDRESS_WRAP, ADDRESS_CLAMP, ADDRESS_MIRROR, ADDRESS_BORDER } Add
 typedef struct {
     AddressMode modes[TEXEL_AXES];
     bool filters, normalises_coordinates, normalises_values;
-    uint32_t border[MAX_CHANNELS]; // The bits that a fetch returns outside.
+    uint32_t border[MAX_CHANNELS]; // The texel that lies outside, as it would be stored.
 } Sampler;
 
 // One of the texels that go into a fetch.
 typedef struct {
     uint64_t address; // 0 for the border.
-    double weight;
+    unsigned weight;  // Out of WHOLE_WEIGHT.
+    bool is_skipped;  // It has no share along some axis. A weight that only rounds to 0 is not.
 } Tap;
 
 // The axes along which a fetch is filtered. A layer or a face is chosen, and is not among them.
@@ -57,11 +60,3 @@ static inline uint64_t texels_row(const Texels *texels, int64_t y, int64_t z) {
 // how many. A cubemap's coordinates are a direction, and its layers have six faces each.
 unsigned texels_find_taps(const Texels *texels, const Sampler *sampler, bool filters,
                           const float coordinates[TEXEL_AXES], int64_t layer, Tap *taps);
-
-// Adds a share of the float with these bits to a sum, and returns the sum's bits as a float.
-uint32_t texels_blend(double *sum, double weight, uint32_t bits);
-
-bool texels_read_as_floats(const Texels *texels, const Sampler *sampler);
-
-// The 32 bits that a fetch makes of one channel's stored bits.
-uint32_t texels_read_channel(const Texels *texels, const Sampler *sampler, uint64_t stored);

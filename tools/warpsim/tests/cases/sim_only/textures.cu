@@ -121,7 +121,8 @@ __global__ void fetch_each(float *out, cudaTextureObject_t texture, const float 
     }
 }
 
-// The texels are small whole numbers, so each blend is exact in a double.
+// A GPU rounds each product of weights to 1/256, which the guide does not say. So these places are
+// eighths of a texel, or with three axes quarters, and their products need no rounding.
 SCENARIO(random_fetches_follow_the_guide) {
     constexpr int THREADS = 48, LAYERS = 3, MOST = 5;
     float values[MOST * MOST * MOST], places[3 * THREADS], found[THREADS];
@@ -142,7 +143,9 @@ SCENARIO(random_fetches_follow_the_guide) {
             value = below(50);
         }
         for (float &place : places) {
-            place = (below(5000) - 2000) / (sampling.normalizedCoords ? 1000.0f : 500.0f);
+            int steps = reference.rank == 3 ? 4 : 8;
+            place = (float)(below(5 * steps) - 2 * steps) / steps;
+            place += sampling.normalizedCoords ? 0 : below(MOST);
         }
         int layer = is_layered ? below(LAYERS) : 0;
         Image<float> image({sizes[0], sizes[1], sizes[2]}, values,
