@@ -29,6 +29,11 @@ static DriverContext *primary_context(Device *device, uint64_t number) {
     return device->driver.contexts.at[number];
 }
 
+static cudaError_t check_given(Device *device, uint64_t handle) {
+    return handle ? cudaSuccess
+                  : call_fail(device, cudaErrorInvalidValue, NULL, "the context is null");
+}
+
 // NULL after failing the call with CUDA_ERROR_INVALID_CONTEXT.
 static DriverContext *find_context(Device *device, uint64_t handle) {
     uint64_t index = (handle - FIRST_CONTEXT) / CONTEXT_STEP;
@@ -210,6 +215,7 @@ cudaError_t call_create_context(Device *device, const uint64_t *argument) {
 }
 
 cudaError_t call_destroy_context(Device *device, const uint64_t *argument) {
+    TRY(check_given(device, argument[0]));
     DriverContext *context = find_context(device, argument[0]);
     if (!context) {
         return cudaErrorDeviceUninitialized;
@@ -227,6 +233,7 @@ cudaError_t call_destroy_context(Device *device, const uint64_t *argument) {
 
 cudaError_t call_enter_context(Device *device, const uint64_t *argument) {
     bool pushes = argument[1], unbinds = !pushes && !argument[0];
+    TRY(pushes ? check_given(device, argument[0]) : cudaSuccess);
     DriverContext *context = unbinds ? NULL : find_context(device, argument[0]);
     if (!context && !unbinds) {
         return cudaErrorDeviceUninitialized;
@@ -252,6 +259,13 @@ cudaError_t call_current_context(Device *device, const uint64_t *argument) {
     return pops && !argument[0]
                ? cudaSuccess
                : argument_store_word(device, argument[0], context ? context->handle : 0);
+}
+
+// Only the default streams need a context to say which they are.
+cudaError_t call_synchronise_in_context(Device *device, const uint64_t *argument) {
+    bool is_default = argument[0] <= (uintptr_t)CU_STREAM_PER_THREAD;
+    TRY(is_default ? contexts_admit_driver(device, NEEDS_CONTEXT) : cudaSuccess);
+    return call_synchronise_stream(device, argument);
 }
 
 cudaError_t call_context_flags(Device *device, const uint64_t *argument) {

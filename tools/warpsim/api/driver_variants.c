@@ -74,6 +74,9 @@ cudaError_t call_allocate_some(Device *device, const uint64_t *argument) {
 }
 
 cudaError_t call_allocate_rows(Device *device, const uint64_t *argument) {
+    if (!argument[2] || !argument[3]) {
+        return call_fail(device, cudaErrorInvalidValue, NULL, "its width or its height is 0");
+    }
     return argument[4] == 4 || argument[4] == 8 || argument[4] == 16
                ? call_allocate_pitched(device, argument)
                : call_fail(device, cudaErrorInvalidValue, NULL,
@@ -138,6 +141,11 @@ cudaError_t call_set_elements(Device *device, const uint64_t *argument) {
         return call_fail(device, cudaErrorInvalidValue, NULL,
                          "the %s is not a multiple of %" PRIu64 " bytes",
                          size && to % size ? "address" : "pitch", size);
+    }
+    if (rows > 1 && argument[3] > pitch / size) {
+        return call_fail(device, cudaErrorInvalidValue,
+                         "The width counts elements, and the pitch bytes.",
+                         "a row is wider than the pitch");
     }
     uint32_t repeats = size == 1 ? 0x01010101 : size == 2 ? 0x00010001 : 1;
     Work work;

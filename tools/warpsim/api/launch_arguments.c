@@ -58,7 +58,13 @@ static cudaError_t load_packed(Device *device, const Function *kernel, uint64_t 
         TRY(argument_load(device, buffer + offset, parameters + range.offset, range.bytes));
         offset += range.bytes;
     }
-    return cudaSuccess;
+    return given_bytes <= offset
+               ? cudaSuccess
+               : call_fail(device, cudaErrorLaunchOutOfResources,
+                           "A struct's padding after the last argument does not count.",
+                           "the buffer has %" PRIu64
+                           " bytes, and the arguments of %s have %" PRIu64,
+                           given_bytes, kernel->name, offset);
 }
 
 cudaError_t launch_load_arguments(Device *device, const Function *kernel,

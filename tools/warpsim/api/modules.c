@@ -277,6 +277,10 @@ cudaError_t call_module_variable(Device *device, const uint64_t *argument) {
     if (!loaded) {
         return cudaErrorInvalidResourceHandle;
     }
+    if (!argument[0] && !argument[1]) {
+        return call_fail(device, cudaErrorInvalidValue, NULL,
+                         "both places for its answer are null");
+    }
     OWNED char *name = NULL;
     TRY(load_text(device, argument[3], &name));
     const Variable *variable = module_variable(module_of(loaded), NULL, name);

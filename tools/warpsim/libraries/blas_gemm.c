@@ -70,7 +70,7 @@ static const ComputeType *find_compute_type(Job *job) {
             return type;
         }
     }
-    job_reject(job, NULL, "%d is not a compute type", (int)code);
+    job_fail(job, CUBLAS_STATUS_NOT_SUPPORTED, NULL, "%d is not a compute type", (int)code);
     return NULL;
 }
 

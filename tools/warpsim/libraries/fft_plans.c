@@ -69,7 +69,7 @@ static void describe_sizes(Job *job, Transform *transform) {
         transform->rank = (int)rank;
         fetch_sizes(job, "n", transform->rank, transform->sizes);
     } else {
-        job_fail(job, CUFFT_INVALID_SIZE, NULL, "rank is %" PRId64 ", and not 1, 2 or 3", rank);
+        job_reject(job, NULL, "rank is %" PRId64 ", and not 1, 2 or 3", rank);
     }
     transform->batch = job_has(job, "batch") ? job_number(job, "batch") : 1;
     if (transform->batch < 1) {
@@ -90,6 +90,10 @@ static void describe_layout(Job *job, Transform *transform, int side) {
     layout->distance = job_number(job, LAYOUT_NAMES[side].distance);
     if (layout->stride < 1) {
         job_reject(job, NULL, "%s is %" PRId64, LAYOUT_NAMES[side].stride, layout->stride);
+    }
+    if (layout->distance < 1) {
+        job_reject(job, "It is how far apart the items of the batch start.", "%s is %" PRId64,
+                   LAYOUT_NAMES[side].distance, layout->distance);
     }
     for (int axis = 1; axis < transform->rank; axis++) {
         int64_t extent = transform_extent(transform, side, axis);

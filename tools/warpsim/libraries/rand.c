@@ -133,7 +133,8 @@ static void describe_draw(Job *job, void (*compute)(Run *), uint64_t together) {
     if (count > DEVICE_MEMORY_BYTES) {
         job_reject(job, "A huge count is often a negative number.", "n is %" PRIu64, count);
     }
-    if (count % together && generator->type != CURAND_RNG_PSEUDO_PHILOX4_32_10) {
+    if (count % together && (generator->type == CURAND_RNG_PSEUDO_XORWOW ||
+                             generator->type == CURAND_RNG_PSEUDO_MRG32K3A)) {
         job_fail(job, CURAND_STATUS_LENGTH_NOT_MULTIPLE,
                  "Normal numbers are made in pairs. Round the count, and the array, up.",
                  "n is %" PRIu64 ", which is odd", count);
@@ -153,7 +154,7 @@ static void describe_draw(Job *job, void (*compute)(Run *), uint64_t together) {
     job->layout_advice = "n counts numbers, not bytes.";
     job->details = arena_copy(&job->device->machine.words, generator, 1, sizeof *generator);
     uint64_t words_each = (uint64_t)element_bytes(output->element) / sizeof(unsigned);
-    generator->position += job->error ? 0 : (count + count % together) * words_each;
+    generator->position += job->error ? 0 : count * words_each;
 }
 
 static void compute_bits(Run *run) {
@@ -181,10 +182,16 @@ void rand_uniform(Job *job) {
 static void compute_normal(Run *run) {
     Draw draw = begin_draw(run);
     double mean = job_real(run->job, "mean"), deviation = job_real(run->job, "stddev");
-    for (int64_t i = 0; i < draw.count; i += 2) {
+    // Philox's pairs keep their places in the sequence, so a call may start with a second half.
+    bool is_philox = draw.generator.type == CURAND_RNG_PSEUDO_PHILOX4_32_10;
+    uint64_t skipped = is_philox && !draw.is_double ? draw.generator.position % 2 : 0;
+    draw.generator.position -= skipped;
+    for (int64_t i = -(int64_t)skipped; i < draw.count; i += 2) {
         double first = next_uniform(&draw);
         double2 both = __warpsim_box_muller(first, next_uniform(&draw));
-        draw.values[i] = mean + deviation * both.x;
+        if (i >= 0) {
+            draw.values[i] = mean + deviation * both.x;
+        }
         if (i + 1 < draw.count) {
             draw.values[i + 1] = mean + deviation * both.y;
         }

@@ -27,6 +27,22 @@ Test(probes_at_length, copies_are_reported_where_the_gpu_faults) {
     expect_agreement("faults");
 }
 
+Test(probes_at_length, fetches_have_the_gpus_bits) {
+    expect_agreement("fetches");
+}
+
+Test(probes_at_length, calls_for_textures_answer_as_on_the_gpu) {
+    expect_agreement("texture_calls");
+}
+
+Test(probes_at_length, cublas_answers_as_on_the_gpu) {
+    expect_agreement("cublas");
+}
+
+Test(probes_at_length, cufft_and_curand_answer_as_on_the_gpu) {
+    expect_agreement("fft_rand");
+}
+
 Test(probes_at_length, a_recording_that_differs_fails) {
     OWNED char *folder = support_folder();
     OWNED char *path = text_format("%s/faults.txt", folder);

@@ -113,7 +113,7 @@ __WARPSIM_NESTED cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_
 // In a kernel, these are the heap's.
 template <class T> __WARPSIM_DEVICE cudaError_t cudaMalloc(T **pointer, size_t bytes) {
     *pointer = (T *)malloc(bytes);
-    return *pointer || !bytes ? cudaSuccess : cudaErrorMemoryAllocation;
+    return !bytes ? cudaErrorInvalidValue : *pointer ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 __WARPSIM_NESTED cudaError_t cudaFree(void *pointer) {

@@ -74,6 +74,5 @@ struct Words : Array<unsigned> {
 static void show(const char *what, int status) {
     printf("%s -> %d\n", what, status);
     fflush(stdout);
-    (void)cudaGetLastError();
 }
 #define SHOW(...) show(#__VA_ARGS__, (int)(__VA_ARGS__))
