@@ -181,9 +181,7 @@ __global__ void read_and_write(cudaSurfaceObject_t surface, unsigned *out) {
     int x = (int)threadIdx.x - 2, y = (int)threadIdx.y - 1;
     out += 3 * (threadIdx.y * blockDim.x + threadIdx.x);
     out[0] = surf2Dread<unsigned>(surface, 4 * x, y, MODE);
-    uint2 pair = {};
-    surf2Dread(&pair, surface, 8 * x, y, MODE);
-    out[1] = pair.y;
+    out[1] = surf2Dread<unsigned long long>(surface, 8 * x, y, MODE) >> 32;
     out[2] = surf2Dread<unsigned char>(surface, 3 * x, y, MODE);
     __syncthreads();
     if (x == 5 && y == -1) {
