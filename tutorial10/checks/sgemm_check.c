@@ -63,6 +63,25 @@ IDEA(overlapped, 100 * RATIO(async_overlapped_flops, flops), >, 40,
      "%.0f%% of the arithmetic runs while a copy is on its way. Start the next tiles' copies "
      "before add_products, and wait for them only after it.");
 
+// A warp's request for single floats moves 128 bytes. With wide copies of B the average is 256, or
+// 205 if two of the eight pieces are loaded float by float. A tile that is twice as tall makes 178.
+IDEA(wide_copies, RATIO(global_load_bytes, global_load_requests), >, 145,
+     "A warp's load from global memory moves %.0f bytes on average, though every row is aligned. "
+     "With copies of 16 bytes for B it would be over 200.");
+
+// Most of this case's tiles lie beyond the matrices. Testing each float, and storing a zero if it
+// does not exist, leaves under 15% to the copies. Loading only one or two of the 8 pieces so leaves
+// 75%.
+static void no_zeros_in_loop(const Case *c) {
+    c = case_in_group("ragged");
+    double copied = 100 * RATIO(async_copy_bytes, shared_store_bytes);
+    cr_assert(
+        copied > 55,
+        "At the edges of C, copies fill only %.0f%% of the tiles, and ordinary stores fill the "
+        "rest. Clamp the rows and columns, so that the main loop needs no test and no zeros.",
+        copied);
+}
+
 #define REGISTERS multiplies, large_tiles, many_sums, in_registers, few_spills
 #define WARPS REGISTERS, wide_reads, no_conflicts
 
@@ -72,3 +91,5 @@ STEP(sgemm_shared, IDEAS(multiplies, small_tiles), .groups = "small_tiles");
 STEP(sgemm_registers, IDEAS(REGISTERS), .groups = "large_tiles");
 STEP(sgemm_warps, IDEAS(WARPS), .groups = "large_tiles");
 STEP(sgemm_async, IDEAS(WARPS, copied_async, overlapped), .groups = "large_tiles");
+STEP(sgemm_tuned, IDEAS(WARPS, copied_async, overlapped, wide_copies, no_zeros_in_loop),
+     .groups = "large_tiles ragged pieces");

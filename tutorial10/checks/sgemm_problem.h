@@ -70,6 +70,12 @@ static const Case CASES[] = {
     {GROUP("small_tiles"), SHAPE(32, 64, 96)},
     EDGES_OF(128, "large_tiles"),
     {GROUP("large_tiles"), SHAPE(128, 128, 64)},
+    // For a kernel that treats its first or last piece of k apart, and has a path for aligned rows.
+    {GROUP("ragged"), SHAPE(3, 20, 128)},
+    {GROUP("pieces"), SHAPE(67, 132, 37)},
+    {GROUP("pieces"), NOTE("rows aligned to 8 bytes"), SHAPE(5, 130, 48)},
+    {GROUP("pieces"), NOTE("not aligned to 16 bytes"), SHAPE(64, 128, 48), .offset = 1},
+    {GROUP("pieces"), SHAPE(128, 128, 128)},
     {GPU_ONLY, SHAPE(1031, 773, 263)},
     {GPU_ONLY, SHAPE(512, 768, 256)},
     {GPU_ONLY, SHAPE(1 << 20, 1, 2)},
