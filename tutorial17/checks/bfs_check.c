@@ -47,3 +47,20 @@ static void private_queues(const Case *c) {
 
 STEP(bfs_private, IDEAS(levels_are_shared_out, work_follows_frontier, private_queues),
      .groups = "tree star deep wide", HOST_STEERS);
+
+// Each vertex has 67 edges, to consecutive vertices, so the loads of levels cost little. A thread
+// for each vertex touches a sector of `targets` for each edge, and a group of four about a third of
+// one.
+static void edges_side_by_side(const Case *c) {
+    c = case_in_group("dense");
+    double sectors = COUNT(global_load_sectors) / c->edges;
+    cr_assert_leq(
+        sectors, 0.8,
+        "In a graph with 67 edges from each vertex, the loads touch %.1f sectors for each "
+        "edge. If neighbouring lanes take neighbouring edges, that is under 0.5.",
+        sectors);
+}
+
+STEP(bfs_groups,
+     IDEAS(levels_are_shared_out, work_follows_frontier, private_queues, edges_side_by_side),
+     .groups = "tree star deep dense wide", HOST_STEERS);

@@ -93,6 +93,7 @@ static const Case CASES[] = {
     {GROUP("tree"), NOTE("a tree"), .vertices = 2047, .shape = TREE, .degree = 2},
     {GROUP("star"), NOTE("a star"), .vertices = 13001, .source = 5, .shape = STAR},
     {GROUP("deep"), NOTE("layers"), .vertices = 2560, .shape = LAYERS, .degree = 3, .layers = 256},
+    {GROUP("dense"), NOTE("full layers"), .vertices = 268, .shape = FULL_LAYERS, .layers = 4},
     {GROUP("wide"), .vertices = 6007, .source = 1000, .degree = 4},
     {GPU_ONLY, .vertices = 1000003, .source = 77, .degree = 8},
     {GPU_ONLY, NOTE("a mesh"), .vertices = 300007, .source = 9, .shape = MESH, .layers = 599},

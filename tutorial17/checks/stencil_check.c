@@ -32,6 +32,6 @@ STEP(stencil_columns, IDEAS(PARALLEL, column_in_registers));
 IDEA(tile_in_registers, FETCHES, <=, 4.6,
      "A thread fetches %.1f values for each point, from memory or from other lanes. If it climbs "
      "four columns side by side, and each takes its neighbours from the others' registers, that is "
-     "under 4.");
+     "4 or fewer.");
 
 STEP(stencil_registers, IDEAS(PARALLEL, tile_in_registers));

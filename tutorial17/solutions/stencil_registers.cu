@@ -9,9 +9,9 @@
 // | void stencil(float *out, const float *in, int nx, int ny, int nz, float own, float other) {
 // |     // TODO: Launch a thread for each tile of columns.
 // | }
-constexpr int BLOCK_X = 64, BLOCK_Y = 2;
-constexpr int ROWS = 4;   // Columns for a thread, one in each of so many rows.
-constexpr int DEPTH = 16; // Points in a column. Each column loads two more, at its ends.
+constexpr int BLOCK_X = 128, BLOCK_Y = 2;
+constexpr int ROWS = 4;  // Columns for a thread, one in each of so many rows.
+constexpr int DEPTH = 4; // Points in a column. Longer columns load less, and yet are slower.
 constexpr int TILE_Y = BLOCK_Y * ROWS;
 
 __global__ void sweep(float *out, const float *in, int nx, int ny, int nz, float own, float other) {
