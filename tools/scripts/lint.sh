@@ -17,19 +17,32 @@ tidy() {
         xargs -0 -r -P "$(nproc)" -I{} tools/scripts/tidy-file.sh {}
 }
 
-echo clang-format
-sources c h cpp cu cuh | xargs -0 clang-format-14 --dry-run --Werror
-echo shellcheck
-sources sh | xargs -0 shellcheck .ci/run
-echo 'eslint and tsc'
-# A node that is not Debian's does not look where Debian's eslint keeps its modules.
-sources js | NODE_PATH=/usr/share/nodejs xargs -0 eslint
-tsc --project tools/jsconfig.json
-echo 'ruff and mypy'
-sources py | xargs -0 -r build/lint-venv/bin/ruff format --config tools/pyproject.toml --check --quiet
-sources py | xargs -0 -r build/lint-venv/bin/ruff check --config tools/pyproject.toml --quiet
-sources py | xargs -0 -r build/lint-venv/bin/mypy --config-file tools/pyproject.toml --no-error-summary
+# These use one core between them.
+small_linters() {
+    status=0
+    echo clang-format
+    sources c h cpp cu cuh | xargs -0 clang-format-14 --dry-run --Werror || status=1
+    echo shellcheck
+    sources sh | xargs -0 shellcheck .ci/run || status=1
+    echo 'eslint and tsc'
+    # A node that is not Debian's does not look where Debian's eslint keeps its modules.
+    sources js | NODE_PATH=/usr/share/nodejs xargs -0 eslint || status=1
+    tsc --project tools/jsconfig.json || status=1
+    echo 'ruff and mypy'
+    sources py | xargs -0 -r build/lint-venv/bin/ruff format --config tools/pyproject.toml --check --quiet || status=1
+    sources py | xargs -0 -r build/lint-venv/bin/ruff check --config tools/pyproject.toml --quiet || status=1
+    sources py | xargs -0 -r build/lint-venv/bin/mypy --config-file tools/pyproject.toml --no-error-summary || status=1
+    return "$status"
+}
+
+# A failure stops nothing else, so that one run shows them all.
+small_linters >build/linters.log 2>&1 &
+beside=$!
+status=0
 echo 'generated files'
-build/bin/generate --check --run
+build/bin/generate --check --run || status=1
 echo 'compiler warnings and clang-tidy'
-sources c cu | tidy
+sources c cu | tidy || status=1
+wait "$beside" || status=1
+cat build/linters.log
+exit "$status"
