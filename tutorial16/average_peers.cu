@@ -36,8 +36,8 @@ static void enable_peers(int device, int devices) {
 
 void average(float *const *out, const float *const *in, int devices, int n) {
     int longest = (n + devices - 1) / devices;
-    float *slices[MAX_DEVICES];
-    cudaStream_t streams[MAX_DEVICES];
+    float *slices[MAX_DEVICES] = {};
+    cudaStream_t streams[MAX_DEVICES] = {};
     for (int d = 0; d < devices; d++) {
         CUDA_CHECK(cudaSetDevice(d)); // Memory, streams and launches go to the current device.
         enable_peers(d, devices);
