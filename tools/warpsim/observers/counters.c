@@ -25,6 +25,7 @@ typedef struct {
     uint32_t earlier_copy_group[WARP_SIZE];
     LaneMask copying_two_groups;
     LaneMask stored;
+    uint32_t batches_with_products; // Up to the last that has a wgmma, so not empty ones after it.
 } WarpCounts;
 
 static LaunchCounts *launch_counts(const Launch *launch) {
@@ -163,6 +164,10 @@ VECTORISED void counters_on_instruction(Warp *warp, const Instruction *instructi
         add(warp, instruction, COUNTER_FLOPS, (uint64_t)instruction->alu.flops * lane_count(lanes));
         add(warp, instruction, COUNTER_ASYNC_OVERLAPPED_FLOPS,
             (uint64_t)instruction->alu.flops * lane_count(lanes & warp_counts(warp)->copying));
+        if (warp->notes.finished_batches < warp_counts(warp)->batches_with_products) {
+            add(warp, instruction, COUNTER_WARPGROUP_OVERLAPPED_FLOPS,
+                (uint64_t)instruction->alu.flops * lane_count(lanes));
+        }
         add(warp, instruction, COUNTER_MATH_LIBRARY_CALLS,
             instruction->alu.is_library ? lane_count(lanes) : 0);
     } else if (opcode == OP_BARRIER || opcode == OP_NAMED_BARRIER) {
@@ -190,6 +195,7 @@ void counters_on_product_start(Warp *warp, const Instruction *instruction) {
     add(warp, instruction, COUNTER_TENSOR_INSTRUCTIONS, 1);
     add(warp, instruction, COUNTER_TENSOR_MULTIPLY_ADDS, products);
     add(warp, instruction, COUNTER_WARPGROUP_MULTIPLY_ADDS, products);
+    warp_counts(warp)->batches_with_products = warp->notes.batches + 1;
 }
 
 // A multicast reads global memory once, however many blocks receive it.

@@ -61,6 +61,17 @@ Test(recorded, products_are_counted_and_so_are_those_that_hide_a_copy) {
     cr_expect(cell(counted, row, "bank_conflicts") == 0);
 }
 
+Test(recorded, arithmetic_is_overlapped_until_the_last_wgmma_is_waited_for) {
+    OWNED char *folder = support_folder();
+    OWNED char *path = text_format("%s/counters.csv", folder);
+    expect_run(simulate("-arch=sm_90a", "--counters", path, (CASES "sim_only/overlap.cu")), 0,
+               "ok");
+    OWNED char *counted = file_read_text(path);
+    const char *row = text_next_line(counted);
+    cr_expect(cell(counted, row, "warpgroup_multiply_adds") == 2L * 64 * 16 * 16);
+    cr_expect(cell(counted, row, "warpgroup_overlapped_flops") == 128L * (2 + 4));
+}
+
 static void expect_answers(const char *folder, const char *option, const char *name,
                            const char *answers) {
     ProcessResult result = simulate("--run", folder, option, "--", name);
