@@ -98,6 +98,9 @@ static void add_problem(Text *markdown, const Results *results, const Result *to
         text_addf(markdown, " (%.2f of %s)", result_ratio(top) / result_second_ratio(top),
                   top->second_peer);
     }
+    if (!text_equal(top->card, results->at->card)) { // The line under the table names that one.
+        text_addf(markdown, " on an %s", top->card);
+    }
     text_addf(markdown, " |");
     const char *separator = " ";
     VECTOR_EACH (row, *results) {

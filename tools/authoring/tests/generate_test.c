@@ -130,7 +130,8 @@ Test(generate, a_second_peer_is_shown_and_is_no_step) {
         "problem,step,case,ms,peer,peer_ms,size,rate,unit,copy_ms,reference_ms,card,toolkit,"
         "second_peer,second_peer_ms\n"
         "mix,t/ours,headline,2,lib,4,9,200,TFLOP/s,1,0,Card,13.0,best,1\n"
-        "add,t/alone,headline,2,lib,4,9,200,TFLOP/s,1,0,Card,13.0,,0.00000\n",
+        "add,t/alone,headline,2,lib,4,9,200,TFLOP/s,1,0,Card,13.0,,0.00000\n"
+        "sum,t/away,headline,2,lib,4,9,200,TFLOP/s,1,0,Other,13.0,,0.00000\n",
         &results));
     OWNED char *problem = NULL;
     OWNED char *page = regions_fill("<!-- table: mix headline -->\n<!-- end -->\n"
@@ -142,6 +143,7 @@ Test(generate, a_second_peer_is_shown_and_is_no_step) {
     cr_expect(row && !strstr(row + 3, "Second peer"), "%s", page);
     cr_expect(strstr(page, "| `ours` | 200 TFLOP/s | lib | 2.00 (0.50 of best) |"), "%s", page);
     cr_expect(strstr(page, "| `alone` | 200 TFLOP/s | lib | 2.00 |"), "%s", page);
+    cr_expect(strstr(page, "| `away` | 200 TFLOP/s | lib | 2.00 on an Other |"), "%s", page);
     OWNED char *plot = results_plot(&(Results){.at = results.at, .count = 1});
     cr_expect(strstr(plot, ">best<") && strstr(plot, ">400 TFLOP/s<"), "%s", plot);
     results_free(&results);
