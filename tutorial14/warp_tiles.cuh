@@ -7,6 +7,7 @@
 #include "attention.h"
 #include "reduce.cuh"
 #include "tensor_core.cuh"
+#include "weights.cuh"
 
 // A warp owns whole rows of the scores, so the softmax needs nothing from other warps. It takes two
 // slabs of 16 rows, which uses each fragment of K and V twice. Their output fills 128 of a lane's
@@ -100,17 +101,6 @@ __device__ __forceinline__ void mask(Scores &scores, int first_query, int first_
     }
 }
 
-// The hardware's exponential is 2^x, and __expf first multiplies by log2(e). Here that factor joins
-// 1 / sqrt(HEAD_SIZE): a key's weight is 2^(score * SCALE - largest), in two instructions.
-static_assert(HEAD_SIZE == 128, "SCALE has its square root");
-constexpr float SCALE = 1.44269504f / 11.3137085f;
-
-__device__ __forceinline__ float fast_exp2(float x) {
-    float power;
-    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x));
-    return power;
-}
-
 // What a lane knows of its rows, after the keys so far.
 struct Running {
     float largest[LANE_ROWS]; // Of score * SCALE. The lanes of a row agree on it.
@@ -163,14 +153,6 @@ __device__ __forceinline__ void turn_into_weights(Scores &scores, Running &runni
             running.sum[row] += pair[0] + pair[1];
         }
     }
-}
-
-// Rounds two neighbours to bfloats, in one register.
-__device__ __forceinline__ uint32_t pack(float first, float second) {
-    __nv_bfloat162 pair = __floats2bfloat162_rn(first, second);
-    uint32_t bits;
-    memcpy(&bits, &pair, sizeof bits);
-    return bits;
 }
 
 __device__ __forceinline__ void store_rows(Bfloat16 *out, const Running &running, int first_query,

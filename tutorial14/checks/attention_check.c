@@ -54,3 +54,30 @@ STEP(attention_causal, IDEAS(fused, skips_arithmetic, skips_loads), .groups = "m
 STEP(attention_mma, IDEAS(fused, on_tensor_cores, in_registers, few_spills), .groups = "tensor");
 STEP(attention_lazy, IDEAS(fused, on_tensor_cores, in_registers, few_spills, lazy),
      .groups = "tensor");
+
+// -- The Hopper steps
+
+static void tma_and_wgmma(const Case *c) {
+    double share = 100 * PER_SCORE(warpgroup_multiply_adds) / (2 * HEAD_SIZE);
+    cr_assert(COUNT(bulk_load_bytes) > 0,
+              "The kernel has no load by the TMA. That should bring the keys and the values.");
+    cr_assert(share >= 100, "wgmma does %.0f%% of the two products. It should do all.", share);
+}
+
+// For each score that is computed, staging the output takes 0.7 bytes at this length, and the
+// weights would take 2.
+IDEA(
+    weights_in_registers, 2 * HEAD_SIZE * RATIO(shared_store_bytes, tensor_multiply_adds), <, 1.5,
+    "Threads store %.1f bytes to shared memory for each score. The TMA should bring the tiles, and "
+    "wgmma can take the weights from registers.");
+
+// Of three tiles, the first or the last has no other product to hide behind, and the division at
+// the end has none either.
+IDEA(
+    overlapped, 100 * RATIO(warpgroup_overlapped_flops, flops), >, 30,
+    "%.0f%% of the softmax's arithmetic runs while its warpgroup has a product on the way. At this "
+    "length about half can. Start two batches, and wait only for the one with the scores.");
+
+STEP(attention_wgmma, IDEAS(fused, tma_and_wgmma, weights_in_registers), .groups = "hopper");
+STEP(attention_overlapped, IDEAS(fused, tma_and_wgmma, weights_in_registers, overlapped),
+     .groups = "hopper");

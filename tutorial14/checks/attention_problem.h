@@ -63,6 +63,11 @@ static const Case CASES[] = {
     {GROUP("tensor"), .heads = 1, .length = 131, CAUSAL},
     // Two blocks of 128 queries, and four tiles of 64 keys.
     {GROUP("tensor"), NOTE("mild scores"), .heads = 1, .length = 256, .is_mild = true},
+    // Tiles of 128 reach into the next head. A block has several jobs, and its ring goes round.
+    {GROUP("hopper"), .heads = 2, .length = 131, CAUSAL},
+    {GROUP("hopper"), NOTE("not causal"), .heads = 1, .length = 257},
+    // More jobs than any Hopper GPU has SMs, and an odd number of them.
+    {GROUP("hopper"), GPU_ONLY, .heads = 91, .length = 259, CAUSAL},
     {GPU_ONLY, .heads = 2, .length = 523},
     {GPU_ONLY, .heads = 2, .length = 641, CAUSAL},
     {GPU_ONLY, .heads = 1, .length = 1},
