@@ -13,7 +13,7 @@ __device__ inline uint32_t and_or(uint32_t a, uint32_t b, uint32_t c) {
 
 // BEGIN TASK
 // | // TODO: Start from a copy of your kernel in int4_matvec_warps.cu.
-constexpr int BLOCK_SIZE = 128, WARPS = BLOCK_SIZE / WARP_SIZE;
+constexpr int BLOCK_SIZE = 64, WARPS = BLOCK_SIZE / WARP_SIZE;
 constexpr int ROWS_PER_WARP = 4, ROWS_PER_BLOCK = WARPS * ROWS_PER_WARP;
 
 // What a lane takes at once: 16 bytes of codes, which lie within one group.
@@ -38,21 +38,39 @@ __device__ float decode(uint32_t word, int i) {
     return __uint_as_float(bits) - (power + ZERO_CODE);
 }
 
-__global__ void multiply(float *y, const Packed *codes, const float *scales, const Packed *x,
+// The same chunk of each of a warp's rows.
+struct Chunks {
+    Packed codes[ROWS_PER_WARP];
+    float scales[ROWS_PER_WARP];
+};
+
+// These are read only once, so __ldcs lets them leave the caches first.
+__device__ Chunks load_chunks(const uint4 *codes, const float *scales, int rows, int chunks,
+                              int top, int chunk) {
+    Chunks loaded;
+#pragma unroll
+    for (int r = 0; r < ROWS_PER_WARP; r++) {
+        // Past the last row, that row is read again, so this loop needs no branch.
+        unsigned at = min(top + r, rows - 1) * chunks + chunk;
+        uint4 words = __ldcs(&codes[at]);
+        loaded.codes[r] = {words.x, words.y, words.z, words.w};
+        loaded.scales[r] = __ldcs(&scales[at / (GROUP_SIZE / CHUNK)]);
+    }
+    return loaded;
+}
+
+__global__ void multiply(float *y, const uint4 *codes, const float *scales, const Packed *x,
                          int rows, int cols) {
     int top = blockIdx.x * ROWS_PER_BLOCK + threadIdx.x / WARP_SIZE * ROWS_PER_WARP;
     int lane = threadIdx.x % WARP_SIZE, chunks = cols / CHUNK;
     float sums[ROWS_PER_WARP] = {};
+    Chunks next = load_chunks(codes, scales, rows, chunks, top, min(lane, chunks - 1));
     for (int chunk = lane; chunk < chunks; chunk += WARP_SIZE) {
-        Packed own[ROWS_PER_WARP];
-        float scale[ROWS_PER_WARP], unscaled[ROWS_PER_WARP] = {};
-#pragma unroll
-        for (int r = 0; r < ROWS_PER_WARP; r++) {
-            // Past the last row, that row is read again, so this loop needs no branch.
-            unsigned at = min(top + r, rows - 1) * chunks + chunk;
-            own[r] = codes[at];
-            scale[r] = scales[at / (GROUP_SIZE / CHUNK)];
+        Chunks own = next;
+        if (chunk + WARP_SIZE < chunks) { // These travel while the present ones are decoded.
+            next = load_chunks(codes, scales, rows, chunks, top, chunk + WARP_SIZE);
         }
+        float unscaled[ROWS_PER_WARP] = {};
 #pragma unroll
         for (int word = 0; word < WORDS; word++) {
             Packed inputs = x[chunk * WORDS + word];
@@ -61,14 +79,14 @@ __global__ void multiply(float *y, const Packed *codes, const float *scales, con
                 float2 pair = widen(inputs.words[i / 2]);
 #pragma unroll
                 for (int r = 0; r < ROWS_PER_WARP; r++) {
-                    unscaled[r] += decode(own[r].words[word], i) * pair.x;
-                    unscaled[r] += decode(own[r].words[word], i + 1) * pair.y;
+                    unscaled[r] += decode(own.codes[r].words[word], i) * pair.x;
+                    unscaled[r] += decode(own.codes[r].words[word], i + 1) * pair.y;
                 }
             }
         }
 #pragma unroll
         for (int r = 0; r < ROWS_PER_WARP; r++) {
-            sums[r] += scale[r] * unscaled[r];
+            sums[r] += own.scales[r] * unscaled[r];
         }
     }
 #pragma unroll
@@ -86,7 +104,7 @@ void int4_matvec(float *y, const uint32_t *codes, const float *scales, const Bfl
     // BEGIN TASK
     // | // TODO: Launch it.
     multiply<<<(rows + ROWS_PER_BLOCK - 1) / ROWS_PER_BLOCK, BLOCK_SIZE>>>(
-        y, reinterpret_cast<const Packed *>(codes), scales, reinterpret_cast<const Packed *>(x),
+        y, reinterpret_cast<const uint4 *>(codes), scales, reinterpret_cast<const Packed *>(x),
         rows, cols);
     CUDA_CHECK(cudaGetLastError());
     // END TASK

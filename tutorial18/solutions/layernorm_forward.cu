@@ -6,19 +6,20 @@
 
 // BEGIN TASK
 // | // TODO: Write the kernel.
-constexpr int PER_THREAD = 16;
-constexpr int MAX_BLOCK_SIZE = LAYERNORM_MAX_COLS / PER_THREAD;
+constexpr int PER_THREAD = 12, PER_WARP = WARP_SIZE * PER_THREAD;
+constexpr int MAX_BLOCK_SIZE = (LAYERNORM_MAX_COLS + PER_WARP - 1) / PER_WARP * WARP_SIZE;
 
 __global__ void __launch_bounds__(MAX_BLOCK_SIZE)
     normalise_rows(float *y, float *mean, float *rstd, const float *x,
                    const float *__restrict__ weight, const float *__restrict__ bias, int cols) {
     x += blockIdx.x * cols;
     y += blockIdx.x * cols;
+    int first = threadIdx.x / WARP_SIZE * PER_WARP + threadIdx.x % WARP_SIZE;
 
     float own[PER_THREAD], sum = 0;
 #pragma unroll
     for (int i = 0; i < PER_THREAD; i++) {
-        int col = i * blockDim.x + threadIdx.x;
+        int col = first + i * WARP_SIZE;
         own[i] = col < cols ? x[col] : 0;
         sum += own[i];
     }
@@ -27,7 +28,7 @@ __global__ void __launch_bounds__(MAX_BLOCK_SIZE)
     float squares = 0;
 #pragma unroll
     for (int i = 0; i < PER_THREAD; i++) {
-        int col = i * blockDim.x + threadIdx.x;
+        int col = first + i * WARP_SIZE;
         own[i] = col < cols ? own[i] - row_mean : 0; // Past the end there is no deviation.
         squares += own[i] * own[i];
     }
@@ -35,7 +36,7 @@ __global__ void __launch_bounds__(MAX_BLOCK_SIZE)
 
 #pragma unroll
     for (int i = 0; i < PER_THREAD; i++) {
-        int col = i * blockDim.x + threadIdx.x;
+        int col = first + i * WARP_SIZE;
         if (col < cols) {
             y[col] = own[i] * row_rstd * weight[col] + bias[col];
         }
@@ -51,7 +52,6 @@ void layernorm(float *y, float *mean, float *rstd, const float *x, const float *
                const float *bias, int rows, int cols) {
     // BEGIN TASK
     // | // TODO: Launch it.
-    constexpr int PER_WARP = WARP_SIZE * PER_THREAD;
     int warps = (cols + PER_WARP - 1) / PER_WARP; // As few as can hold a row.
     normalise_rows<<<rows, warps * WARP_SIZE>>>(y, mean, rstd, x, weight, bias, cols);
     CUDA_CHECK(cudaGetLastError());

@@ -6,13 +6,21 @@
 
 // BEGIN TASK
 // | // TODO: Write the two kernels.
-constexpr int PER_THREAD = 8;
-constexpr int MAX_BLOCK_SIZE = LAYERNORM_MAX_COLS / PER_THREAD;
+constexpr int PER_THREAD = 9, PER_WARP = WARP_SIZE * PER_THREAD;
+constexpr int MAX_BLOCK_SIZE = (LAYERNORM_MAX_COLS + PER_WARP - 1) / PER_WARP * WARP_SIZE;
+
+// Asks for a row to be brought into the L2 cache. Each thread names one line, of 32 floats.
+__device__ void prefetch_row(const float *row, int cols) {
+    if (threadIdx.x * 32 < cols) {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(&row[threadIdx.x * 32]));
+    }
+}
 
 // A block's partial sums are cols floats of dweight, and then cols of dbias.
 __global__ void __launch_bounds__(MAX_BLOCK_SIZE)
     row_gradients(float *dx, float *partials, const float *dy, const float *x, const float *weight,
                   const float *mean, const float *rstd, int rows, int cols) {
+    int first = threadIdx.x / WARP_SIZE * PER_WARP + threadIdx.x % WARP_SIZE;
     float dweight[PER_THREAD] = {}, dbias[PER_THREAD] = {};
     for (int row = blockIdx.x; row < rows; row += gridDim.x) {
         int start = row * cols;
@@ -21,7 +29,7 @@ __global__ void __launch_bounds__(MAX_BLOCK_SIZE)
         float n[PER_THREAD], g[PER_THREAD], sum_g = 0, sum_gn = 0;
 #pragma unroll
         for (int i = 0; i < PER_THREAD; i++) {
-            int col = i * blockDim.x + threadIdx.x;
+            int col = first + i * WARP_SIZE;
             float own_dy = col < cols ? dy[start + col] : 0; // Past the end, no sum changes.
             float own_x = col < cols ? x[start + col] : 0;
             float own_weight = col < cols ? weight[col] : 0;
@@ -32,12 +40,16 @@ __global__ void __launch_bounds__(MAX_BLOCK_SIZE)
             dweight[i] += own_dy * n[i];
             dbias[i] += own_dy;
         }
+        if (row + gridDim.x < rows) { // Memory has something to do while the block adds up.
+            prefetch_row(dy + (row + gridDim.x) * cols, cols);
+            prefetch_row(x + (row + gridDim.x) * cols, cols);
+        }
         float mean_g = block_sum(sum_g) / cols;
         float mean_gn = block_sum(sum_gn) / cols;
 
 #pragma unroll
         for (int i = 0; i < PER_THREAD; i++) {
-            int col = i * blockDim.x + threadIdx.x;
+            int col = first + i * WARP_SIZE;
             if (col < cols) {
                 dx[start + col] = row_rstd * (g[i] - mean_g - n[i] * mean_gn);
             }
@@ -47,7 +59,7 @@ __global__ void __launch_bounds__(MAX_BLOCK_SIZE)
     partials += blockIdx.x * 2 * cols;
 #pragma unroll
     for (int i = 0; i < PER_THREAD; i++) {
-        int col = i * blockDim.x + threadIdx.x;
+        int col = first + i * WARP_SIZE;
         if (col < cols) {
             partials[col] = dweight[i];
             partials[cols + col] = dbias[i];
@@ -55,16 +67,19 @@ __global__ void __launch_bounds__(MAX_BLOCK_SIZE)
     }
 }
 
-constexpr int SLICES = 16;
+constexpr int SLICES = 32;
 
 // A block takes 32 columns of `partials`, and each of its warps a slice of the rows.
-__global__ void add_partials(float *dweight, float *dbias, const float *partials, int count,
-                             int cols) {
+__global__ void __launch_bounds__(SLICES *WARP_SIZE)
+    add_partials(float *dweight, float *dbias, const float *partials, int count, int cols) {
     __shared__ float of_slices[SLICES][WARP_SIZE];
     int at = blockIdx.x * WARP_SIZE + threadIdx.x;
     float sum = 0;
-    for (int partial = threadIdx.y; at < 2 * cols && partial < count; partial += SLICES) {
-        sum += partials[partial * 2 * cols + at];
+    if (at < 2 * cols) {
+#pragma unroll 8
+        for (int partial = threadIdx.y; partial < count; partial += SLICES) {
+            sum += partials[partial * 2 * cols + at];
+        }
     }
     of_slices[threadIdx.y][threadIdx.x] = sum;
     __syncthreads(); // Every slice's sum is in place before the first warp reads it.
@@ -96,7 +111,6 @@ void layernorm_backward(float *dx, float *dweight, float *dbias, const float *dy
                         int cols, float *partials) {
     // BEGIN TASK
     // | // TODO: Launch them.
-    constexpr int PER_WARP = WARP_SIZE * PER_THREAD;
     int block_size = (cols + PER_WARP - 1) / PER_WARP * WARP_SIZE;
     int blocks = min(resident_blocks(block_size), layernorm_most_partials(rows));
     row_gradients<<<blocks, block_size>>>(dx, partials, dy, x, weight, mean, rstd, rows, cols);
