@@ -25,3 +25,15 @@ static void in_registers(const Case *c) {
 }
 
 STEP(fp8_gemm_mma, IDEAS(on_tensor_cores, in_fp8, fragments_reused, in_registers));
+
+// That the sums are promoted shows in the output of the swamped case.
+static void tma_and_wgmma(const Case *c) {
+    double products = (double)c->m * c->n * c->k;
+    cr_assert(COUNT(bulk_load_bytes) > 0,
+              "The kernel has no load by the TMA. That should fill the stages.");
+    cr_assert(COUNT(warpgroup_multiply_adds) >= products,
+              "wgmma does %.0f%% of the arithmetic. It should do all of it.",
+              100 * COUNT(warpgroup_multiply_adds) / products);
+}
+
+STEP(fp8_gemm_wgmma, IDEAS(tma_and_wgmma), .groups = "hopper");

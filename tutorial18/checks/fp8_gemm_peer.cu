@@ -58,6 +58,7 @@ struct Plan {
         PEER_CHECK(cublasLtCreate(&handle));
         PEER_CHECK(cublasLtMatmulDescCreate(&product, CUBLAS_COMPUTE_32F, CUDA_R_32F));
         set(CUBLASLT_MATMUL_DESC_TRANSA, CUBLAS_OP_T);
+        set(CUBLASLT_MATMUL_DESC_FAST_ACCUM, int8_t{0}); // It promotes its sums, as step 9 does.
         set(CUBLASLT_MATMUL_DESC_A_SCALE_MODE, CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F);
         set(CUBLASLT_MATMUL_DESC_B_SCALE_MODE, CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F);
         set(CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, b_scales);
