@@ -5,6 +5,7 @@ import os
 import torch
 import triton
 import triton.language as tl
+from torch import Tensor
 
 EPSILON = tl.constexpr(1e-5)
 
@@ -35,14 +36,21 @@ def normalise_rows(
     tl.store(rstd + row, row_rstd)
 
 
+def layernorm(
+    y: Tensor, mean: Tensor, rstd: Tensor, x: Tensor, weight: Tensor, bias: Tensor
+) -> None:
+    rows, cols = x.shape
+    width = triton.next_power_of_2(cols)
+    normalise_rows[(rows,)](y, mean, rstd, x, weight, bias, cols, WIDTH=width, num_warps=8)
+
+
 def main() -> None:
     device = "cpu" if os.environ.get("TRITON_INTERPRET") == "1" else "cuda"
     rows, cols = 8, 4099
     x = torch.randn(rows, cols, device=device)
     weight, bias = torch.randn(2, cols, device=device)
     y, mean, rstd = torch.empty_like(x), x.new_empty(rows, 1), x.new_empty(rows, 1)
-    width = triton.next_power_of_2(cols)
-    normalise_rows[(rows,)](y, mean, rstd, x, weight, bias, cols, WIDTH=width, num_warps=8)
+    layernorm(y, mean, rstd, x, weight, bias)
     expected = torch.native_layer_norm(x, [cols], weight, bias, EPSILON.value)
     torch.testing.assert_close((y, mean, rstd), expected)
     print("y, mean and rstd match PyTorch's.")

@@ -32,7 +32,8 @@ using Mainloop = cutlass::gemm::collective::CollectiveBuilder<
 using Gemm = cutlass::gemm::device::GemmUniversalAdapter<
     cutlass::gemm::kernel::GemmUniversal<cute::Shape<int, int, int>, Mainloop, Epilogue>>;
 
-cutlass::Status fp8_gemm(Bfloat *c, const Fp8 *a, const Fp8 *b, float scale, int m, int n, int k) {
+extern "C" cutlass::Status fp8_gemm(Bfloat *c, const Fp8 *a, const Fp8 *b, float scale, int m,
+                                    int n, int k) {
     // A stride is that of a row, that of a column, and that of the next matrix of a batch.
     auto rows_of = [](int64_t length) { return cute::make_stride(length, cute::_1{}, int64_t{0}); };
     Gemm::Arguments arguments = {cutlass::gemm::GemmUniversalMode::kGemm,
