@@ -16,12 +16,22 @@ static int count_in(const char *text, const char *words) {
     return count;
 }
 
+// What the program prints is held back, since a last report may come before it or after it.
+static ProcessResult run_case(const char *folder, const char *option, const char *name) {
+    OWNED char *warpsim = support_tool("warpsim");
+    OWNED char *printed = text_format("%s/printed", folder);
+    Command command = {0};
+    command_add(&command, "sh", "-c", "\"$@\" >\"$0\"; status=$?; cat \"$0\"; exit $status",
+                printed, warpsim, "--strict", option, "--run", folder, "--", name);
+    return support_run(&command);
+}
+
 static void run_cases(const Case *cases, size_t count, bool compares) {
     OWNED char *folder = build_program(CASES "sim_only/quick_launches.cu");
     OWNED char *path = text_format("%s/run.json", folder);
+    OWNED char *recording = text_format("--json=%s", path);
     for (const Case *each = cases; each < cases + count; each++) {
-        ProcessResult result =
-            simulate("--strict", "--run", folder, "--json", path, "--", each->name);
+        ProcessResult result = run_case(folder, recording, each->name);
         OWNED char *json = file_read_text(path);
         int in_lockstep = count_in(json, "\"lockstep\":true");
         int repeated = count_in(json, "\"repeated\":true");
@@ -29,8 +39,7 @@ static void run_cases(const Case *cases, size_t count, bool compares) {
                   "%s has %d launches in lockstep, of which %d are repeats", each->name,
                   in_lockstep, repeated);
         if (compares) {
-            expect_run(simulate("--strict", "--run", folder, "--interpret", "--", each->name),
-                       result.status, result.output);
+            expect_run(run_case(folder, "--interpret", each->name), result.status, result.output);
         }
         expect_run(result, each->finding ? FINDING : 0, each->finding ? each->finding : "ok\n");
     }
