@@ -43,6 +43,10 @@ Test(probes_at_length, cufft_and_curand_answer_as_on_the_gpu) {
     expect_agreement("fft_rand");
 }
 
+Test(probes_at_length, the_driver_nvrtc_and_children_answer_as_on_the_gpu) {
+    expect_agreement("driver");
+}
+
 Test(probes_at_length, a_recording_that_differs_fails) {
     OWNED char *folder = support_folder();
     OWNED char *path = text_format("%s/faults.txt", folder);

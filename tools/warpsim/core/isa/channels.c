@@ -101,7 +101,7 @@ static uint32_t plain_sum(TypeId type, const Tap *taps, const uint32_t *stored, 
 static uint32_t blend_floats(TypeId type, const Tap *taps, const uint32_t *stored, unsigned count) {
     Number numbers[MAX_TAPS];
     int largest[SLICES] = {1, 1};
-    bool are_all_negative = true;
+    bool are_minus_zeros = true;
     for (unsigned tap = 0; tap < count; tap++) {
         Number number = numbers[tap] = split(taps[tap].is_skipped ? 0 : stored[tap], type);
         if (!number.is_finite) {
@@ -109,7 +109,7 @@ static uint32_t blend_floats(TypeId type, const Tap *taps, const uint32_t *store
         }
         int *own = &largest[tap / SLICE_TAPS];
         *own = taps[tap].weight && number.field > *own ? number.field : *own;
-        are_all_negative &= number.is_negative || taps[tap].is_skipped;
+        are_minus_zeros &= (number.is_negative && !number.magnitude) || taps[tap].is_skipped;
     }
     int64_t sums[SLICES] = {0};
     for (unsigned tap = 0; tap < count; tap++) {
@@ -120,7 +120,7 @@ static uint32_t blend_floats(TypeId type, const Tap *taps, const uint32_t *store
     }
     int field = (largest[0] > largest[1] ? largest[0] : largest[1]) & -EXPONENT_STEP;
     int64_t sum = shifted(sums[0], largest[0] - field) + shifted(sums[1], largest[1] - field);
-    uint32_t sign = sum < 0 || are_all_negative ? (uint32_t)type_sign_bit(type) : 0;
+    uint32_t sign = sum < 0 || are_minus_zeros ? (uint32_t)type_sign_bit(type) : 0;
     return sign | (sum ? rounded(llabs(sum), field, type) : 0);
 }
 
