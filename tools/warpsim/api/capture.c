@@ -36,7 +36,10 @@ cudaError_t capture_add(Device *device, Stream *stream, const Work *work) {
         return call_fail(device, cudaErrorStreamCaptureInvalidated, NULL,
                          "an earlier call failed during the capture");
     }
-    nodes_merge(&graph_add_node(device, stream->capture, work)->after, &stream->dependencies);
+    Node *node = graph_add_node(device, stream->capture, work);
+    nodes_merge(&node->after, &stream->dependencies);
+    // The early start belongs to an edge, and no edge joins two launches of the graph.
+    node->work.may_start_early &= node->after.count == 1;
     stream->dependencies.count = 0;
     VECTOR_PUSH(stream->dependencies, (uint32_t)stream->capture->nodes.count - 1);
     return cudaSuccess;

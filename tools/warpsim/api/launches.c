@@ -97,15 +97,17 @@ static cudaError_t run_grid(Device *device, const Work *work, uint32_t track,
     if (warps + MAX_LAUNCH_THREADS > UINT32_MAX - machine->timeline.serials_used) {
         return call_refuse(device, "more than 4,000 million warps in one run");
     }
-    Operation *operation = work_queue(device, work, track,
-                                      (Operation){.kind = OPERATION_KERNEL,
-                                                  .kernel = kernel_function(work->kernel),
-                                                  .geometry = work->geometry,
-                                                  .warps_per_block = warps_per_block,
-                                                  .parent = (*start)->parent,
-                                                  .launched_at = (*start)->launched_at,
-                                                  .slots = (*start)->slots},
-                                      (uint32_t)warps);
+    Operation *operation =
+        work_queue(device, work, track,
+                   (Operation){.kind = OPERATION_KERNEL,
+                               .kernel = kernel_function(work->kernel),
+                               .geometry = work->geometry,
+                               .starts_early = work->may_start_early && !(*start)->parent,
+                               .warps_per_block = warps_per_block,
+                               .parent = (*start)->parent,
+                               .launched_at = (*start)->launched_at,
+                               .slots = (*start)->slots},
+                   (uint32_t)warps);
     *start = operation;
     operation->static_shared_bytes = kernel_static_shared_bytes(work->kernel);
     if (repeats_reuse(device, work, operation)) {
@@ -148,10 +150,11 @@ static cudaError_t run_launch(Device *device, const Work *work, uint32_t track) 
     return children_run_family(device, work, track, run_grid);
 }
 
-// How a launch's blocks work together.
+// How a launch's blocks work together, and with the kernel before.
 typedef struct {
     bool cooperative;
     uint32_t cluster[3];
+    bool may_start_early;
 } Grouping;
 
 static cudaError_t describe_launch(Device *device, Work *work,
@@ -166,6 +169,7 @@ static cudaError_t describe_launch(Device *device, Work *work,
                                 {block.x, block.y, block.z},
                                 launch->sharedMemBytes,
                                 grouping.cooperative};
+    work->may_start_early = grouping.may_start_early;
     memcpy(work->geometry.cluster, grouping.cluster, sizeof grouping.cluster);
     TRY(launch_check(device, work->kernel, &work->geometry));
     TRY(clusters_check_launch(device, work->kernel, &work->geometry));
@@ -207,7 +211,7 @@ cudaError_t call_launch(Device *device, const uint64_t *argument) {
     return submit(device, &launch, (Grouping){argument[6]}, argument[5]);
 }
 
-// The attributes that are not named here are hints, or let the launch overlap more than it must.
+// The attributes that are not named here are hints.
 static cudaError_t apply_attribute(Device *device, const cudaLaunchAttribute *attribute,
                                    Grouping *grouping) {
     const cudaLaunchAttributeValue *value = &attribute->val;
@@ -217,6 +221,10 @@ static cudaError_t apply_attribute(Device *device, const cudaLaunchAttribute *at
         return cudaSuccess;
     case cudaLaunchAttributeClusterDimension:
         memcpy(grouping->cluster, &value->clusterDim, sizeof grouping->cluster);
+        return cudaSuccess;
+    case cudaLaunchAttributeProgrammaticStreamSerialization:
+        grouping->may_start_early = value->programmaticStreamSerializationAllowed &&
+                                    device->machine.settings.capability >= 90;
         return cudaSuccess;
     case cudaLaunchAttributeProgrammaticEvent:
     case cudaLaunchAttributeLaunchCompletionEvent:

@@ -53,6 +53,7 @@ bool repeats_reuse(Device *device, const Work *work, Operation *operation) {
         SLOT(*object, gaps) = (Operation *)repeat->operation;
     }
     SLOT(operation, timing) = SLOT(repeat->operation, timing);
+    SLOT(operation, dependents) = SLOT(repeat->operation, dependents);
     SLOT(operation, counters) = SLOT(repeat->operation, counters);
     return true;
 }

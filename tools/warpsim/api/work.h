@@ -18,6 +18,7 @@ typedef struct Work {
     const Kernel *kernel;
     Geometry geometry;
     uint8_t *parameters;
+    bool may_start_early; // It has the attribute of a programmatic dependent launch.
 
     Region to, from;
     Extent on_host[2]; // What those two, or a callback's data, lay in when the work was described.

@@ -8,6 +8,7 @@
 #include "warpsim/cli/estimates.h"
 #include "warpsim/cli/summary.h"
 #include "warpsim/observers/counters.h"
+#include "warpsim/observers/dependents.h"
 #include "warpsim/observers/footprints.h"
 #include "warpsim/observers/handoffs.h"
 #include "warpsim/observers/timing.h"
@@ -147,6 +148,14 @@ static void add_behaviour(json_t *object, const Operation *launch) {
                             json_pack("{sI sI sI}", "polling", (json_int_t)handoffs->polling,
                                       "publishing_first", (json_int_t)handoffs->publishing_first,
                                       "reading_several", (json_int_t)handoffs->reading_several));
+    }
+    Dependents dependents = dependents_of(launch);
+    if (launch->starts_early || dependents.triggers) {
+        json_object_set_new(
+            object, "dependent_launch",
+            json_pack("{sb sb sI}", "starts_early", launch->starts_early, "triggers",
+                      dependents.triggers, "early_load_bytes",
+                      (json_int_t)(launch->starts_early ? dependents.early_load_bytes : 0)));
     }
     if (!footprints_of(launch)) {
         return;

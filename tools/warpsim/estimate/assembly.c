@@ -171,6 +171,7 @@ static void set_other(MachineCode *code, const Dataflow *flow, const Instruction
         code->ordering = ORDER_DIVIDING;
         break;
     case OP_COPY_WAIT:
+    case OP_GRID_DEPENDENCY:
     case OP_RETURN:
         code->ordering = ORDER_DIVIDING;
         break;

@@ -5,6 +5,9 @@
 // Each device has an engine for kernels and one for each direction of copying. Work holds an engine
 // for the share of its time that it needs, so small kernels overlap and large ones take turns. The
 // two directions share a link, which slows both when both are busy.
+//
+// A kernel that starts early is shortened by the loads before its wait, as far as the kernel before
+// it leaves device memory idle.
 #include "warpsim/estimate/elapsed.h"
 
 #include <string.h>
@@ -104,7 +107,8 @@ static Claim transfer_claim(const Gpu *gpu, const Operation *operation, double s
     return claim;
 }
 
-static Claim claim_of(const Settings *settings, const Operation *operation, Submission submission) {
+static Claim claim_of(const Settings *settings, const Operation *operation, Submission submission,
+                      double hidden_us) {
     const Gpu *gpu = settings->gpu;
     if (operation->kind == OPERATION_OTHER) {
         return (Claim){0};
@@ -112,7 +116,7 @@ static Claim claim_of(const Settings *settings, const Operation *operation, Subm
     if (operation->kind != OPERATION_KERNEL) {
         return transfer_claim(gpu, operation, settings->scale);
     }
-    double body = GREATER(submission.launch_us - gpu->kernel_us, 0);
+    double body = GREATER(submission.launch_us - gpu->kernel_us - hidden_us, 0);
     return (Claim){submission.launch_us,
                    body + (submission.graph_call ? gpu->graph_node_us : gpu->kernel_gap_us),
                    {[ENGINE_KERNELS] = body * submission.fill}};
@@ -156,7 +160,10 @@ void elapsed_add(Elapsed *elapsed, const Machine *machine, const Operation *oper
     }
     double *track_end = &elapsed->track_ends.at[operation->track];
     double after = end_of(elapsed, operation->after.at, operation->after.count);
-    Claim claim = claim_of(&machine->settings, operation, submission);
+    double spare =
+        operation->starts_early ? elapsed->intervals.at[operation->after.at[0] - 1].spare_us : 0;
+    double hidden = LESSER(submission.early_us, spare);
+    Claim claim = claim_of(&machine->settings, operation, submission, hidden);
     double start = take_engines(elapsed->calendars[operation->device], claim.held_us,
                                 GREATER(elapsed->host_us, GREATER(after, *track_end)));
     *track_end = start + claim.queued_us;
@@ -167,9 +174,11 @@ void elapsed_add(Elapsed *elapsed, const Machine *machine, const Operation *oper
     }
     // The host itself moves pageable memory through a pinned buffer.
     elapsed->host_us = operation->is_pageable ? *track_end : elapsed->host_us;
-    VECTOR_PUSH(elapsed->intervals,
-                {claim.us, start, *track_end, submission.section,
-                 submission.launch_us < 0 ? operation->number : last_unjudged(elapsed)});
+    VECTOR_PUSH(
+        elapsed->intervals,
+        {claim.us, start, *track_end, submission.section,
+         submission.launch_us < 0 ? operation->number : last_unjudged(elapsed),
+         submission.triggers ? GREATER(claim.queued_us - (submission.dram_us - hidden), 0) : 0});
 }
 
 Instant elapsed_record(Elapsed *elapsed, const Machine *machine, const Clock *clock) {

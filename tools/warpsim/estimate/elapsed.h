@@ -8,6 +8,7 @@ typedef struct {
     double start_us, end_us; // Among the others.
     int section;
     uint32_t unjudged; // The last launch up to this operation that has no estimate, or 0.
+    double spare_us;   // For how long the next launch may load from device memory beside it.
 } Interval;
 
 // A point in a stream, as an event records it.
@@ -22,6 +23,11 @@ typedef struct {
     double launch_us, fill;
     uint64_t graph_call;
     int section;
+
+    // For programmatic dependent launch: the time that the launch needs device memory for, the part
+    // of that which comes before its wait, and whether it lets the next launch start.
+    double dram_us, early_us;
+    bool triggers;
 } Submission;
 
 typedef struct Elapsed Elapsed;

@@ -72,6 +72,7 @@ static const Kind KINDS[OPCODE_COUNT] = {
     [OP_LOAD_PARAMETER] = DO_PARAMETER,
     [OP_ATOMIC] = DO_ATOMIC,
     [OP_FETCH_TEXTURE] = DO_FETCH,
+    [OP_GRID_DEPENDENCY] = DO_NOTHING, // A launch that starts early is not checked here.
     [OP_BRANCH] = DO_JUMP,
     [OP_CALL] = DO_CALL,
     [OP_BARRIER] = DO_BARRIER,
@@ -260,6 +261,8 @@ static Routine *find_routine(Routines *routines, Machine *machine, Function *fun
     for (size_t at = 0; at < function->code.count; at++) {
         const Instruction *instruction = &function->code.at[at];
         routine->code[at] = translate(routines, instruction);
+        routine->is_refused |= instruction->opcode == OP_GRID_DEPENDENCY &&
+                               instruction->capability > machine->settings.capability;
         routine->has_atomics |= instruction->opcode == OP_ATOMIC;
         for (int i = 0; i < instruction->input_count; i++) {
             routine->constant_count =

@@ -259,6 +259,8 @@ static void run_other(Worker *worker, const Op *op, Kind kind) {
     case DO_STORE_LOCAL:
         locals_access(worker, op, worker->frame, op->offset);
         return;
+    case DO_NOTHING:
+        return;
     case DO_COPY:
         result = value_hold(in);
         break;

@@ -99,9 +99,11 @@ void races_on_grid_barrier(Launch *launch, Block *const *blocks, size_t count) {
     for (size_t i = 0; i < count; i++) {
         block_clocks(blocks[i])->clock = launch_clocks(launch)->grid_barrier_time;
     }
-    // Asynchronous work has no time on any block's clock, so what is known of it is pooled.
+    // Asynchronous work and earlier kernels have no time on any block's clock, so what is known of
+    // them is pooled.
     VectorClock known = NULL;
-    for (size_t i = 0; launch_clocks(launch)->work.count && i < count; i++) {
+    bool pools = launch_clocks(launch)->work.count || launch->operation->starts_early;
+    for (size_t i = 0; pools && i < count; i++) {
         join_into(&launch->arena, &known, block_clocks(blocks[i])->ordering.acquired);
     }
     for (size_t i = 0; known && i < count; i++) {
@@ -205,6 +207,17 @@ void happens_before_learn(Warp *warp, LaneMask lanes, VectorClock released, bool
             after = vector_clock_merge(&warp->launch->arena, before, released);
         }
         *known = after;
+    }
+}
+
+// Like anything else that a thread has acquired, the wait passes to those that synchronise with it.
+void races_on_grid_wait(Warp *warp, LaneMask lanes) {
+    const Operation *operation = warp->launch->operation;
+    if (operation->starts_early) {
+        happens_before_learn(
+            warp, lanes,
+            vector_clock_add(&warp->launch->arena, NULL, operation->first_serial, GRID_WAIT, 1),
+            false);
     }
 }
 
@@ -317,6 +330,9 @@ bool happens_before_precedes_slowly(const Warp *warp, unsigned lane, Epoch epoch
     if (epoch.serial < operation->first_serial) {
         const Operation *earlier = timeline_launch_of(&launch->machine->timeline, epoch.serial);
         return clock_covers(launch->view.clock, earlier) ||
+               (earlier->track == operation->track &&
+                vector_clock_time(lane_ordering(warp, lane)->acquired, operation->first_serial,
+                                  GRID_WAIT)) ||
                is_known(earlier, SLOT(operation, races), epoch, 0);
     }
     if (epoch.time < launch_clocks(launch)->grid_barrier_time) {

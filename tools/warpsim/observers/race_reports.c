@@ -13,6 +13,14 @@ const char *races_stream_advice(const Operation *a, const Operation *b) {
                    "its results into cudaStreamTailLaunch.";
         }
     }
+    if (a->starts_early && a->track == b->track) {
+        return b->next_on_track == a
+                   ? "A programmatic dependent launch may start while the kernel before it runs. "
+                     "Call cudaGridDependencySynchronize() before this access."
+                   : "A programmatic dependent launch may start while several kernels before it "
+                     "run, unless the last of them waits before it triggers. Call "
+                     "cudaGridDependencySynchronize() before this access.";
+    }
     if (a->parent && b->parent) {
         return "Child grids may overlap unless they are in one stream, and stream 0 is a different "
                "one in each block. What goes into cudaStreamTailLaunch runs after them all.";

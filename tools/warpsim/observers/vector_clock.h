@@ -10,12 +10,14 @@ typedef const struct VectorClockNode *VectorClock;
 // Besides a lane's number, a key may name the whole warp, or the block that starts with it.
 // The next four count asynchronous work that has finished: a warpgroup's batches, an mbarrier's
 // phases, and each lane's bulk groups. With PROXY_FENCED, a thread's accesses have also been
-// fenced.
+// fenced. GRID_WAIT, with a launch's first warp, says that the kernels before that launch have
+// ended.
 enum {
     WHOLE_WARP = WARP_SIZE,
     WHOLE_BLOCK,
     PRODUCT_BATCHES,
     MBARRIER_PHASES,
+    GRID_WAIT,
     BULK_READS = 2 * WARP_SIZE,
     BULK_WRITES = 3 * WARP_SIZE,
     PROXY_FENCED = 4 * WARP_SIZE

@@ -123,6 +123,25 @@ Test(scenarios_at_length, hoppers_instructions_run_and_their_mistakes_are_named)
     expect_run(simulate("--run", folder, "--estimate=h100", "--", "ring"), 0, "knows no mbarriers");
 }
 
+Test(scenarios_at_length, a_dependent_launch_races_until_it_waits) {
+    const char *path = CASES "sim_only/dependents.cu";
+    OWNED char *folder = support_folder();
+    expect_run(simulate("--build", folder, "-arch=sm_90", path), 0, "");
+    run_built_file(path, folder, "--devices=1");
+
+    OWNED char *results = text_format("%s/results.json", folder);
+    expect_run(simulate("--run", folder, "--json", results, "--", "chain"), 0, "ok");
+    OWNED char *json = file_read_text(results);
+    static const char *const EXPECTED[] = {
+        "{\"starts_early\":false,\"triggers\":true,\"early_load_bytes\":0}",
+        "{\"starts_early\":true,\"triggers\":true,\"early_load_bytes\":0}",
+        "{\"starts_early\":true,\"triggers\":false,\"early_load_bytes\":512}"};
+    for (size_t i = 0; i < COUNT_OF(EXPECTED); i++) {
+        cr_expect(strstr(json, EXPECTED[i]), "no %s in:\n%s", EXPECTED[i], json);
+    }
+    expect_run(simulate(path, "--", "chain"), 87, "use -arch=sm_90");
+}
+
 Test(scenarios, bad_accesses_are_named) {
     run_file(CASES "wrong_memory.cu");
 }

@@ -52,6 +52,15 @@ static void run_overrun(Warp *warp, const Instruction *instruction, LaneMask act
     }
 }
 
+// The kernel before has run already, and the next has not begun. Observers judge what was promised.
+static void run_grid_dependency(Warp *warp, const Instruction *instruction, LaneMask active) {
+    if (instruction->mode) {
+        emit_grid_wait(warp, active);
+    } else {
+        emit_grid_trigger(warp, active);
+    }
+}
+
 // clang passes any inline PTX, where ptxas would refuse what the chosen GPU lacks.
 static void run_if_capable(Warp *warp, const Instruction *instruction, LaneMask active) {
     static Handler *const RUN[OPCODE_COUNT] = {
@@ -60,7 +69,7 @@ static void run_if_capable(Warp *warp, const Instruction *instruction, LaneMask 
         [OP_MBARRIER] = run_mbarrier,           [OP_BULK_COPY] = run_bulk_copy,
         [OP_BULK_COMMIT] = run_bulk_commit,     [OP_BULK_WAIT] = run_bulk_wait,
         [OP_PROXY_FENCE] = run_proxy_fence,     [OP_CLUSTER_BARRIER] = run_cluster_barrier,
-        [OP_CLUSTER_VALUE] = run_cluster_value,
+        [OP_CLUSTER_VALUE] = run_cluster_value, [OP_GRID_DEPENDENCY] = run_grid_dependency,
     };
     Machine *machine = warp->launch->machine;
     uint32_t has = machine->settings.capability, needs = instruction->capability;
@@ -98,6 +107,7 @@ static const struct {
     [OP_LOAD_PARAMETER] = {run_load_parameter},
     [OP_ATOMIC] = {run_atomic, .has_effect = true},
     [OP_FENCE] = {run_fence},
+    [OP_GRID_DEPENDENCY] = {run_if_capable},
     [OP_FETCH_TEXTURE] = {run_fetch_texture},
     [OP_LOCATE_TEXEL] = {run_locate_texel},
     [OP_COPY_ASYNC] = {run_copy_async, .has_effect = true},

@@ -26,6 +26,23 @@ uint32_t timeline_add_track(Timeline *timeline) {
     return (uint32_t)timeline->tracks.count - 1;
 }
 
+// Kernels that each trigger before they wait can all be running at once, so what has ended may lie
+// far back. Any other wait, such as for an event, is a wait for all that came before.
+static void start_early(const Timeline *timeline, Operation *kernel, const Operation *before,
+                        const Clock *clock) {
+    kernel->starts_early = before && before->kernel && !before->parent &&
+                           kernel->after.count == 1 && !clock_covers(&timeline->host, before);
+    if (!kernel->starts_early) {
+        return;
+    }
+    uint32_t finished = before->starts_early && before->triggers_after_wait
+                            ? before->after.at[0]
+                            : before->finished_before;
+    kernel->finished_before = GREATER(finished, clock_read(&timeline->host, kernel->track));
+    clock_merge(&kernel->early_clock, clock);
+    kernel->early_clock.at[kernel->track] = kernel->finished_before;
+}
+
 Operation *timeline_queue(Timeline *timeline, uint32_t track_number, Operation operation,
                           uint32_t warps) {
     Track *track = &timeline->tracks.at[track_number];
@@ -36,6 +53,8 @@ Operation *timeline_queue(Timeline *timeline, uint32_t track_number, Operation o
     queued->track = track_number;
     queued->first_serial = timeline->serials_used + 1;
     timeline->serials_used += warps;
+    const Operation *before = track->last;
+    queued->finished_before = before ? before->number : 0;
     *(track->last ? &track->last->next_on_track : &track->first) = queued;
     track->last = queued;
     clock_merge(&track->clock, &timeline->host);
@@ -48,6 +67,9 @@ Operation *timeline_queue(Timeline *timeline, uint32_t track_number, Operation o
     clock_reach(&track->clock, track_number + 1);
     track->clock.at[track_number] = queued->number;
     queued->overlaps = !timeline_view(timeline, &track->clock).sees_all;
+    if (queued->starts_early) {
+        start_early(timeline, queued, before, &track->clock);
+    }
     return queued;
 }
 
@@ -66,7 +88,9 @@ View timeline_view(const Timeline *timeline, const Clock *clock) {
 }
 
 View timeline_view_from(const Timeline *timeline, const Operation *newest) {
-    View view = timeline_view(timeline, &timeline->tracks.at[newest->track].clock);
+    View view =
+        timeline_view(timeline, newest->starts_early ? &newest->early_clock
+                                                     : &timeline->tracks.at[newest->track].clock);
     view.horizon = LESSER(view.horizon, newest->first_serial);
     return view;
 }

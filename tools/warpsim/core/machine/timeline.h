@@ -28,6 +28,13 @@ typedef struct Operation {
     // The operations that it waits for, less those that the one before it on its track waited for.
     VECTOR(uint32_t) after;
 
+    // Programmatic dependent launch. Whoever queues a kernel sets `starts_early` to ask for it, and
+    // it stays set if the kernel before may then be running still.
+    bool starts_early;
+    bool triggers_after_wait; // The next kernel cannot start before this one's wait has ended.
+    uint32_t finished_before; // The last operation on its track that has ended when it starts.
+    Clock early_clock;        // If it starts early: all that has ended by then.
+
     // Every warp of the run has a serial number. A launch's are consecutive, in the grid's order.
     uint32_t first_serial, warps_per_block;
     const Function *kernel;

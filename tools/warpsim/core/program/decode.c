@@ -148,6 +148,7 @@ static const struct {
     {"vote", decode_collective},
     {"match", decode_collective},
     {"redux", decode_collective},
+    {"griddepcontrol", decode_grid_dependency},
     {"activemask", decode_active_mask},
     {"nanosleep", take_all_parts},
     {"prefetch", take_all_parts},

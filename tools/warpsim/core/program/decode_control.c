@@ -201,6 +201,16 @@ void decode_barrier(Decoder *d) {
     decoder_emit(d, &barrier);
 }
 
+void decode_grid_dependency(Decoder *d) {
+    Instruction control = decoder_begin(d, OP_GRID_DEPENDENCY);
+    control.capability = 90;
+    control.mode = decoder_take(d, "wait");
+    if (!control.mode && !decoder_take(d, "launch_dependents")) {
+        decoder_refuse_statement(d);
+    }
+    decoder_emit(d, &control);
+}
+
 void decode_collective(Decoder *d) {
     Instruction collective = decoder_begin(d, OP_COLLECTIVE);
     const char *type_name = "";

@@ -112,4 +112,5 @@ void decode_election(Decoder *d);
 void decode_branch(Decoder *d);
 void decode_call(Decoder *d);
 void decode_barrier(Decoder *d);
+void decode_grid_dependency(Decoder *d);
 void decode_collective(Decoder *d);

@@ -30,6 +30,7 @@ typedef enum {
     OP_LOAD_PARAMETER,
     OP_ATOMIC, // in: the address, then the operands; mode: AtomicMode
     OP_FENCE,
+    OP_GRID_DEPENDENCY, // mode: whether it waits. Otherwise it triggers.
 
     // in: the object, x, y, z and the layer; mode: TexelLayout
     OP_FETCH_TEXTURE, // target: for a gather, its channel plus 1

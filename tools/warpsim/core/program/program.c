@@ -127,6 +127,7 @@ static void add_needs(Function *function, Needs *needs, Table *counted) {
         needs->has_barrier |= text_starts_with(opcode, "bar") && !strstr(opcode, ".warp");
         needs->communicates |= text_starts_with(opcode, "atom") || strstr(opcode, ".volatile") ||
                                strstr(opcode, ".acquire") || strstr(opcode, ".relaxed");
+        needs->controls_dependents |= text_starts_with(opcode, "griddepcontrol");
         needs->has_wgmma |= text_starts_with(opcode, "wgmma");
         needs->is_asynchronous |= needs->has_wgmma || strstr(opcode, "mbarrier") ||
                                   strstr(opcode, ".bulk") || text_starts_with(opcode, "mapa");

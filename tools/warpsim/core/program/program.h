@@ -33,7 +33,7 @@ typedef struct {
 // What a function needs, together with all that it may call.
 typedef struct {
     uint64_t shared_bytes;
-    bool known, has_barrier, communicates;
+    bool known, has_barrier, communicates, controls_dependents;
     bool has_wgmma, is_asynchronous; // The second: it has that, mbarriers, bulk copies or mapa.
 } Needs;
 

@@ -39,6 +39,13 @@ __WARPSIM_DEVICE void __threadfence_system() {
     asm volatile("membar.sys;" ::: "memory");
 }
 
+__WARPSIM_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {
+    asm volatile("griddepcontrol.launch_dependents;");
+}
+__WARPSIM_DEVICE void cudaGridDependencySynchronize() {
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+
 __WARPSIM_DEVICE void __nanosleep(unsigned __nanoseconds) {
     asm volatile("nanosleep.u32 %0;" ::"r"(__nanoseconds));
 }
