@@ -6,6 +6,7 @@
 #include "engine/estimate.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/files.h"
@@ -13,7 +14,7 @@
 #include "engine/libraries.h"
 
 // Many times what an estimate takes, so that a busy machine still gets one.
-enum { ESTIMATE_SECONDS = 30 };
+enum { ESTIMATE_SECONDS = 30, PROGRAM_SECONDS = 600 };
 
 // The share of each measure that a sample must reach.
 static const struct {
@@ -82,16 +83,46 @@ static bool count_build(uint64_t *hash, const Built *built) {
     return file_exists(key);
 }
 
-// All that an estimate depends on, beside its case. NULL if that is not known.
-static char *cache_key(Engine *engine, const Run *run, const Built *worker) {
-    Built checker = build_product(engine, (Product){PRODUCT_CHECKER, run->step, NULL, BACKEND_ANY});
+// All that an estimate depends on, beside its case. NULL if that is not known. A program that times
+// itself has no checker and no seed.
+static char *cache_key(const Engine *engine, const Built *checker, const Built *program) {
     uint64_t hash =
         inputs_hash_file(inputs_hash_file(0, engine->host.warpsim), engine->settings.gpu);
-    bool is_known = !checker.status && count_build(&hash, &checker) && count_build(&hash, worker);
-    built_free(&checker);
+    bool is_known = (!checker || (!checker->status && count_build(&hash, checker))) &&
+                    count_build(&hash, program);
     return is_known ? text_format("%016llx %s %s", (unsigned long long)hash, engine->settings.gpu,
-                                  engine->settings.seed)
+                                  checker ? engine->settings.seed : "")
                     : NULL;
+}
+
+static char *cache_key_of_run(Engine *engine, const Run *run, const Built *worker) {
+    Built checker = build_product(engine, (Product){PRODUCT_CHECKER, run->step, NULL, BACKEND_ANY});
+    char *key = cache_key(engine, &checker, worker);
+    built_free(&checker);
+    return key;
+}
+
+static char *cache_path(const Built *program, const char *case_name, bool runs_whole) {
+    OWNED char *folder = path_folder(program->path);
+    return text_format("%s/estimate-%s%s.json", folder, case_name, runs_whole ? "-whole" : "");
+}
+
+// NULL unless the file has this key.
+static json_t *cache_load(const char *path, const char *key) {
+    json_t *kept = key ? json_load_file(path, 0, NULL) : NULL;
+    if (kept && text_equal(json_text_at(kept, "key"), key)) {
+        return kept;
+    }
+    json_decref(kept);
+    return NULL;
+}
+
+static void cache_store(const char *path, const char *key, json_t *estimate) {
+    if (key) {
+        json_object_set_new(estimate, "key", json_text(key));
+        OWNED char *text = json_dumps(estimate, 0);
+        file_write_text(path, text);
+    }
 }
 
 static json_t *request_for(const Engine *engine, const Run *run, const Built *worker) {
@@ -109,15 +140,12 @@ static json_t *request_for(const Engine *engine, const Run *run, const Built *wo
 }
 
 static Estimate run_built(Engine *engine, const Run *run, const Built *worker) {
-    OWNED char *key = run->options ? NULL : cache_key(engine, run, worker);
-    OWNED char *folder = path_folder(worker->path);
-    OWNED char *path = text_format("%s/estimate-%s%s.json", folder, run->case_name,
-                                   run->runs_whole ? "-whole" : "");
-    json_t *kept = key ? json_load_file(path, 0, NULL) : NULL;
-    if (kept && text_equal(json_text_at(kept, "key"), key)) {
+    OWNED char *key = run->options ? NULL : cache_key_of_run(engine, run, worker);
+    OWNED char *path = cache_path(worker, run->case_name, run->runs_whole);
+    json_t *kept = cache_load(path, key);
+    if (kept) {
         return estimate_from_json(kept);
     }
-    json_decref(kept);
     Outcome outcome = check_ask(engine, run->step, request_for(engine, run, worker));
     Estimate estimate =
         outcome.job ? estimate_from_json(json_incref(outcome.job)) : no_estimate(outcome.message);
@@ -125,10 +153,8 @@ static Estimate run_built(Engine *engine, const Run *run, const Built *worker) {
         json_object_set_new(estimate.json, "is_unsettled", json_true());
     }
     // Other failures may be the machine's.
-    if (key && (outcome.job || outcome.verdict == VERDICT_UNAVAILABLE)) {
-        json_object_set_new(estimate.json, "key", json_text(key));
-        OWNED char *text = json_dumps(estimate.json, 0);
-        file_write_text(path, text);
+    if (outcome.job || outcome.verdict == VERDICT_UNAVAILABLE) {
+        cache_store(path, key, estimate.json);
     }
     outcome_free(&outcome);
     return estimate;
@@ -235,6 +261,30 @@ Estimate estimate_step(Engine *engine, const Step *step, const char *source, con
 Estimate estimate_with_options(Engine *engine, const Step *step, const char *source,
                                const char *case_name, const Command *options) {
     return run_either_way(engine, (Run){step, source, case_name, options});
+}
+
+Estimate estimate_program(const Engine *engine, const Built *program,
+                          void (*before_running)(void)) {
+    static const char LABEL[] = "milliseconds: ";
+    OWNED char *key = cache_key(engine, NULL, program);
+    OWNED char *path = cache_path(program, "program", false);
+    json_t *kept = cache_load(path, key);
+    if (kept) {
+        return estimate_from_json(kept);
+    }
+    before_running();
+    Command command = {.capture = true, .seconds = PROGRAM_SECONDS};
+    command_add(&command, engine->host.warpsim, "--estimate", engine->settings.gpu, "--sample",
+                "--run", program->path, "--", "estimate");
+    OWNED char *output = process_run(&command).output;
+    const char *line = strstr(output, LABEL);
+    double milliseconds = line ? strtod(line + strlen(LABEL), NULL) : 0;
+    if (!(milliseconds > 0 && isfinite(milliseconds))) {
+        return no_estimate("The simulator could not judge one of the launches.\n");
+    }
+    json_t *json = json_pack("{sf}", "us", milliseconds * 1e3);
+    cache_store(path, key, json);
+    return estimate_from_json(json);
 }
 
 char *estimate_refusal_of_gpu(Engine *engine) {

@@ -2,6 +2,7 @@
 // tests/harness/cases/reduction.h says how a case of gigabytes is made cheap.
 #pragma once
 
+#include "engine/cache.h"
 #include "engine/engine.h"
 
 // Its text belongs to `json`, which may be handed to another process.
@@ -44,6 +45,10 @@ bool estimate_is_unsettled(const Estimate *estimate);
 // Always runs, and with more options for warpsim.
 Estimate estimate_with_options(Engine *engine, const Step *step, const char *source,
                                const char *case_name, const Command *options);
+
+// For a program that times itself with events when it is given the argument "estimate", and prints
+// "milliseconds: " and the number. Only `milliseconds` is set. It is cached like the others.
+Estimate estimate_program(const Engine *engine, const Built *program, void (*before_running)(void));
 
 // Takes the reference.
 Estimate estimate_from_json(json_t *json);
