@@ -24,7 +24,7 @@ struct Step {
 struct Entrant {
     std::string name;
     std::function<void()> run;
-    std::function<float()> time_outside; // Only an OutsidePeer has this.
+    std::function<float()> time_outside; // For an OutsidePeer, or a case with time_step.
     std::vector<float> times;
     double total = 0;
 };
@@ -193,6 +193,9 @@ void bench_run(const BenchCase &bench) {
     std::vector<Entrant> entrants;
     for (const Step &step : state.steps) {
         Entrant entrant{step.name, [&] { bench.run_step(step.entry); }};
+        if (bench.time_step) {
+            entrant.time_outside = [&] { return bench.time_step(step.entry); };
+        }
         if (takes_part(step, bench.function, bench.name) && gives_right_output(bench, entrant)) {
             entrants.push_back(entrant);
         }

@@ -60,6 +60,8 @@ struct BenchCase {
     double reference_ms = 0;   // From bench_time_on_host; 0 if the C reference was not run.
 
     std::function<void(void *function)> run_step;
+    std::function<float(void *function)>
+        time_step;              // Optional: milliseconds, in place of one call's.
     const char *peer = nullptr; // Without one, the peer is the copy ceiling.
     std::function<void()> run_peer;
     std::function<void()> poison;   // Spoils the output before the run that is checked.

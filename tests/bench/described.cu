@@ -13,7 +13,7 @@ namespace {
 // Peers are added before main, so this is made at its first use.
 struct Registry {
     std::vector<Peer> peers;
-    void *stand_in = nullptr;
+    void *stand_in = nullptr, *timer = nullptr;
     std::vector<std::shared_ptr<void>> kept;
 };
 
@@ -178,6 +178,13 @@ void bench_instance(Instance *instance) {
         last_to_run = nullptr;
         placed.call(step);
     };
+    if (registry().timer) {
+        bench.time_step = [&](void *step) {
+            peer_timed_call.step = step;
+            placed.call(registry().timer);
+            return peer_timed_call.milliseconds;
+        };
+    }
     bench.poison = [&] { placed.restore_outputs(); };
     bench.is_right = [&] {
         return last_to_run && last_to_run->is_right ? last_to_run->is_right() : placed.is_right();
@@ -205,6 +212,11 @@ bool peer_add(const Peer &peer) {
 
 bool peer_set_stand_in(void *function) {
     registry().stand_in = function;
+    return true;
+}
+
+bool peer_set_timer(void *function) {
+    registry().timer = function;
     return true;
 }
 

@@ -38,6 +38,28 @@ struct Peer {
     static const bool stand_in_##function =                                                        \
         peer_set_stand_in((void *)static_cast<decltype(&problem)>(function))
 
+// For steps whose calls each set something up that the peer has ready, such as a graph. The
+// function takes the step and then its arguments, and returns the milliseconds that count as one
+// call's.
+#define STEP_TIMER(function) static const bool timer_##function = peer_add_timer<function>(function)
+
+// The step that is being timed, and the timer's answer.
+inline struct TimedCall {
+    void *step;
+    float milliseconds;
+} peer_timed_call;
+
+bool peer_set_timer(void *function);
+
+// Gives the timer the steps' signature, so that it can be called as they are.
+template <auto timer, class Step, class... Arguments>
+bool peer_add_timer(float (*)(Step, Arguments...)) {
+    Step call = [](Arguments... arguments) {
+        peer_timed_call.milliseconds = timer((Step)peer_timed_call.step, arguments...);
+    };
+    return peer_set_timer((void *)call);
+}
+
 // Thrown by a peer or a stand-in that cannot run here. The peer, or the case, is then left out.
 struct PeerUnavailable {
     std::string reason;
