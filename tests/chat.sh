@@ -55,6 +55,6 @@ expect_refusal 'do not fit in 1024' TOKENS=1024
 # Rounding the weights could change the text, but does not do so this early. The memory of an H100
 # allows about 11,000 tokens a second.
 TIMING=1
-expect_tokens gpt2_bf16 2
+expect_tokens gpt2_overlap 2
 expect -E '^Estimated for the h100, .*: [0-9]{4} tokens/s'
 echo 'make chat gives the tokens that transformers gives.'

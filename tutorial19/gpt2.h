@@ -1,4 +1,4 @@
-// The whole model, which steps 7 and 8 define. Its weights lie in two arrays: `matrices`, and
+// The whole model, which steps 7 to 9 define. Its weights lie in two arrays: `matrices`, and
 // `vectors` for all the rest. gpt2_linear says where.
 #pragma once
 

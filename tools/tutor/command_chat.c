@@ -1,22 +1,28 @@
 // chat: links the capstone's steps that pass into one program, and lets GPT-2 write with it. The
 // capstone's chat/ folder has that program, and the script that gives it weights and tokens.
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/files.h"
-#include "common/random.h"
 #include "engine/check_many.h"
 #include "engine/estimate.h"
 #include "tutor/tutor.h"
 
 #define CAPSTONE "tutorial19"
 #define ENVIRONMENT "build/chat-venv"
-#define ESTIMATE_LABEL "milliseconds for a token: "
 
 // The capstone's steps, in order. Those from WHOLE_MODEL on need no other.
-enum { EMBED, LAYERNORM, MATVEC, ATTENTION, SAMPLE, FUSED, WHOLE_MODEL, NARROW_MODEL, STEP_COUNT };
-
-enum { ESTIMATE_SECONDS = 600 };
+enum {
+    EMBED,
+    LAYERNORM,
+    MATVEC,
+    ATTENTION,
+    SAMPLE,
+    FUSED,
+    WHOLE_MODEL,
+    NARROW_MODEL,
+    OVERLAPPED_MODEL,
+    STEP_COUNT
+};
 
 typedef struct {
     Tutor *tutor;
@@ -68,12 +74,13 @@ static void choose_steps(Chat *chat, int last) {
 
 static bool needs_reference(const Chat *chat) {
     const bool *has = chat->is_linked;
-    return !has[WHOLE_MODEL] && !has[NARROW_MODEL] &&
+    return !has[WHOLE_MODEL] && !has[NARROW_MODEL] && !has[OVERLAPPED_MODEL] &&
            !(has[EMBED] && has[ATTENTION] && has[SAMPLE] &&
              (has[FUSED] || (has[LAYERNORM] && has[MATVEC])));
 }
 
-static Built build_program(Chat *chat, Backend backend) {
+// It is built for the GPU that the last step needs.
+static Built build_program(Chat *chat, const Step *last, Backend backend) {
     Command linked = {0};
     Text names = {0};
     for (int i = 0; i < STEP_COUNT; i++) {
@@ -91,8 +98,8 @@ static Built build_program(Chat *chat, Backend backend) {
     }
     fflush(stdout);
     Built built =
-        build_product(&chat->tutor->engine, (Product){PRODUCT_EXAMPLE, chat->steps,
-                                                      CAPSTONE "/chat/main.cu", backend, &linked});
+        build_product(&chat->tutor->engine,
+                      (Product){PRODUCT_EXAMPLE, last, CAPSTONE "/chat/main.cu", backend, &linked});
     command_free(&linked);
     return built;
 }
@@ -113,49 +120,29 @@ static int write_text(const Tutor *tutor, const char *program, Backend backend) 
     return process_run_for_status(&command);
 }
 
-// It takes a while, so it is kept under a hash of all that it depends on. 0 if there is none.
-static double estimated_milliseconds(const Engine *engine, const char *program) {
-    const char *gpu = engine->settings.gpu;
-    OWNED char *folder = path_folder(program);
-    OWNED char *key = text_format("%s/key", folder);
-    uint64_t hash = inputs_hash_file(inputs_hash_file(0, key), engine->host.warpsim);
-    hash = hash_bytes(inputs_hash_file(hash, gpu), gpu, strlen(gpu));
-    OWNED char *path =
-        text_format("build/steps/" CAPSTONE "/chat-estimate-%016llx", (unsigned long long)hash);
-    OWNED char *kept = file_exists(key) ? file_read_text(path) : NULL;
-    if (kept) {
-        return strtod(kept, NULL);
-    }
+static void announce_estimate(void) {
     fputs("Estimating the rate on a GPU. This happens once for these kernels.\n", stderr);
-    Command command = {.capture = true, .seconds = ESTIMATE_SECONDS};
-    command_add(&command, engine->host.warpsim, "--estimate", gpu, "--sample", "--run", program,
-                "--", "estimate");
-    OWNED char *output = process_run(&command).output;
-    const char *line = strstr(output, ESTIMATE_LABEL);
-    double milliseconds = line ? strtod(line + strlen(ESTIMATE_LABEL), NULL) : 0;
-    if (!(milliseconds > 0)) {
-        return 0;
-    }
-    OWNED char *text = text_format("%f\n", milliseconds);
-    file_write_text(path, text);
-    return milliseconds;
 }
 
-static void print_estimate(Chat *chat, const char *program) {
+static void print_estimate(Chat *chat, const Built *program) {
     Engine *engine = &chat->tutor->engine;
     if (needs_reference(chat)) {
         puts("Once every piece is a kernel, this also estimates the rate on a GPU.");
         return;
     }
     OWNED char *refusal = estimate_refusal_of_gpu(engine);
-    double milliseconds = refusal ? 0 : estimated_milliseconds(engine, program);
-    if (milliseconds > 0) {
-        printf("Estimated for the %s, with 256 positions in the cache: %.0f tokens/s.\n",
-               engine->settings.gpu, 1e3 / milliseconds);
-    } else {
-        printf("There is no estimate. %s",
-               refusal ? refusal : "The simulator could not judge one of the launches.\n");
+    if (refusal) {
+        printf("There is no estimate. %s", refusal);
+        return;
     }
+    Estimate estimate = estimate_program(engine, program, announce_estimate);
+    if (estimate.gap) {
+        printf("There is no estimate. %s", estimate.gap);
+    } else {
+        printf("Estimated for the %s, with 256 positions in the cache: %.0f tokens/s.\n",
+               engine->settings.gpu, 1e3 / estimate.milliseconds);
+    }
+    estimate_free(&estimate);
 }
 
 // Returns NULL, or what is wrong.
@@ -186,7 +173,7 @@ int command_chat(Tutor *tutor) {
         return STATUS_USAGE;
     }
     OWNED char *reason = NULL;
-    Backend backend = engine_choose_backend(&tutor->engine, chat.steps, &reason);
+    Backend backend = engine_choose_backend(&tutor->engine, &chat.steps[last], &reason);
     if (reason) {
         fprintf(stderr, "chat: unavailable. %s\n", reason);
         return STATUS_FAILED;
@@ -197,11 +184,11 @@ int command_chat(Tutor *tutor) {
         return STATUS_FAILED;
     }
     choose_steps(&chat, last);
-    Built built = build_program(&chat, backend);
+    Built built = build_program(&chat, &chat.steps[last], backend);
     fputs(built.status && built.log ? built.log : "", stderr);
     int status = built.status || write_text(tutor, built.path, backend) ? STATUS_FAILED : 0;
     if (!status && backend == BACKEND_SIMULATOR && !text_equal(getenv("TIMING"), "0")) {
-        print_estimate(&chat, built.path);
+        print_estimate(&chat, &built);
     }
     built_free(&built);
     return status;

@@ -10,7 +10,7 @@
 
 #include "model.cuh"
 
-// A GPU is faster than anyone reads, and steps 7 and 8 make a new graph in each call.
+// A GPU is faster than anyone reads, and steps 7 to 9 make a new graph in each call.
 #ifdef __WARPSIM__
 constexpr int POSITIONS_PER_CALL = 1;
 #else
@@ -101,7 +101,7 @@ static void time_one_token() {
     Model model({12, 768, 50257, 1024});
     model.put_on_device();
     float one = milliseconds_of(model, 1), two = milliseconds_of(model, 2);
-    printf("milliseconds for a token: %f\n", two - one);
+    printf("milliseconds: %f\n", two - one);
 }
 
 int main(int count, char **) {

@@ -1,8 +1,32 @@
+// A step makes its graph in every call, and PyTorch makes its own once. So that neither is charged
+// for that, both are timed by a difference: a long run less a short one, over the extra tokens.
+// That leaves what one more token costs, with its sampling and the launch of its graph.
 #include <algorithm>
 
 #include "gpt2.h"
 #include "peer.h"
 #include "peer_torch.h"
+
+constexpr int SHORT_RUN = 2, LONG_RUN = 34; // In tokens.
+
+template <class Time> static float time_one_token(Time milliseconds_of) {
+    float of_short_run = milliseconds_of(SHORT_RUN);
+    return (milliseconds_of(LONG_RUN) - of_short_run) / (LONG_RUN - SHORT_RUN);
+}
+
+static float time_step(decltype(&gpt2_generate_bf16) step, Buffers buffers,
+                       const Bfloat16 *matrices, const float *vectors, Shape shape,
+                       Request request) {
+    return time_one_token([&](int count) {
+        request.count = count;
+        return (float)bench_time_on_host([&] {
+            step(buffers, matrices, vectors, shape, request);
+            CUDA_CHECK(cudaDeviceSynchronize());
+        });
+    });
+}
+
+STEP_TIMER(time_step);
 
 static TorchPeer &torch() {
     static TorchPeer the_torch(file_beside(__FILE__, "gpt2_peer.py"));
@@ -23,7 +47,7 @@ struct Loaded {
         : expected(shape.vocabulary) {
         std::string line = "load";
         for (int number : {shape.layers, shape.width, shape.vocabulary, shape.context,
-                           request.first, request.count, request.prompt_length}) {
+                           request.first, LONG_RUN, request.prompt_length}) {
             line += " " + std::to_string(number);
         }
         size_t cached = gpt2_cache_start(shape, shape.layers);
@@ -52,7 +76,7 @@ static void run_torch(Buffers buffers, const Bfloat16 *matrices, const float *ve
                       Request request) {
     torch().start_once();
     const Loaded &loaded = peer_state<Loaded>(buffers, matrices, vectors, shape, request);
-    torch().send("output");
+    torch().send("output " + std::to_string(request.count));
     torch().receive(buffers.logits, shape.vocabulary);
     std::vector<float> logits = fetch(buffers.logits, shape.vocabulary);
     logits_are_close = std::equal(logits.begin(), logits.end(), loaded.expected.begin(),
@@ -64,7 +88,8 @@ static bool torch_is_right() {
 }
 
 static float time_torch() {
-    return std::stof(torch().ask("time"));
+    return time_one_token(
+        [](int count) { return std::stof(torch().ask("time " + std::to_string(count))); });
 }
 
 PEER(gpt2_generate_bf16, run_torch, "PyTorch in a graph", "", torch_is_right, time_torch);

@@ -17,16 +17,20 @@ static void reference(Case *c) {
 static Work work(const Case *c) {
     double cached = 2.0 * c->layers * c->width * (c->first + c->count / 2.0);
     double weights = (double)gpt2_matrices_count(shape_of(c));
-    return (Work){text_format("%d tokens after %d", c->count, c->first),
+    return (Work){text_format("%d layers of %d, %d cached", c->layers, c->width, c->first),
                   .bytes = c->count * (weights * sizeof(WEIGHT) + cached * sizeof(float)),
                   .amount = c->count, .unit = "tokens/s"};
 }
 
-// The benchmark's tokens are given, but for the last, so that a rounding cannot send a step down
-// another path than the reference's. There are few, since each takes seconds to estimate.
+// A benchmark's case is one token, which is what is compared and estimated. On a GPU it is timed as
+// gpt2_generate_bf16_peer.cu says.
+#define TIMED(name) BENCHMARK(name), .context = 1024, .count = 1
+
 static const Case CASES[] = {
     CHECKED_CASES,
-    {BENCHMARK("headline"), FULL_SIZE, .layers = 12, .first = 256, .count = 4, .sampling = {260}},
+    {TIMED("headline"), .layers = 12, .width = 768, .vocabulary = 50257, .first = 256},
+    {TIMED("odd"), .layers = 11, .width = 832, .vocabulary = 40009, .first = 333},
+    {TIMED("smaller"), .layers = 6, .width = 512, .vocabulary = 16384, .first = 64},
 };
 
 DESCRIBE(CASES, reference, .work = work, .ladder = "gpt2");

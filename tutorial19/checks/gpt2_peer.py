@@ -2,12 +2,13 @@
 
 Each request is a line. The first answer, before any request, is "ready" or why not.
 
-    load LAYERS WIDTH VOCABULARY CONTEXT FIRST COUNT PROMPT_LENGTH
-              then the bytes of the matrices, the vectors, the cache and the tokens; no answer
-    output    the last position's logits, as floats
-    time      the milliseconds of all the positions
+    load LAYERS WIDTH VOCABULARY CONTEXT FIRST LONGEST_RUN PROMPT_LENGTH
+                  then the bytes of the matrices, the vectors, the cache and the tokens; no answer
+    output COUNT  runs so many positions from the first, and gives the last one's logits, as floats
+    time COUNT    likewise, but gives the milliseconds of them all
 """
 
+import math
 import sys
 
 try:
@@ -34,7 +35,7 @@ class Model:
     """The layout is that of gpt2.h. Decoding is greedy."""
 
     def __init__(self, numbers: list[int], device: str) -> None:
-        layers, width, vocabulary, context, self.first, self.count, self.prompt_length = numbers
+        layers, width, vocabulary, context, self.first, longest_run, self.prompt_length = numbers
         self.width = width
         shapes = [(3 * width, width), (width, width), (4 * width, width), (width, 4 * width)]
         self.matrices = [
@@ -51,8 +52,9 @@ class Model:
             [floats(count) for count in [width, width][: 0 if i % 2 else 2] + [len(matrix)]]
             for i, matrix in enumerate(self.matrices)
         ]
-        # A graph's shapes are fixed, so attention sees all the rows that the run will fill.
-        end = self.first + self.count
+        # A graph's shapes are fixed, so attention sees all the rows that a run will fill. With a
+        # multiple of 16 of them, PyTorch does not have to pad the mask.
+        end = math.ceil((self.first + longest_run) / 16) * 16
         cache = floats(layers * context * 2 * width).view(layers, context, 2, -1, HEAD_SIZE)
         self.cache = cache[:, :end].permute(0, 2, 3, 1, 4).contiguous()
         self.rows = torch.arange(end, device=device).view(1, 1, 1, end)
@@ -94,11 +96,11 @@ def capture(model: Model) -> torch.cuda.CUDAGraph:
     return graph
 
 
-def milliseconds(model: Model, graph: torch.cuda.CUDAGraph) -> float:
+def milliseconds(model: Model, graph: torch.cuda.CUDAGraph, count: int) -> float:
     start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
     model.position.fill_(model.first)
     start.record()
-    for _ in range(model.count):
+    for _ in range(count):
         graph.replay()
     stop.record()
     stop.synchronize()
@@ -116,7 +118,7 @@ def main() -> None:
             model = Model([int(word) for word in words], "cuda")
             graph = capture(model)
             continue
-        took = milliseconds(model, graph)
+        took = milliseconds(model, graph, int(words[0]))
         if request == "time":
             answer(f"{took}\n".encode())
         else:

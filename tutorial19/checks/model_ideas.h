@@ -1,4 +1,4 @@
-// What both steps of the whole model must show. Include it after the description.
+// What all the steps of the whole model must show. Include it after the description.
 #pragma once
 
 #include "matrix_ideas.h"
