@@ -20,10 +20,12 @@ export NVCC_APPEND_FLAGS="${NVCC_APPEND_FLAGS:-} -D_GLIBCXX_BITS_SPECFUN_H"
 # The compilers meet fewer page faults in a heap of huge pages.
 export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216
 "$tutor" compile
-# A folder named sim_only holds what nvcc rightly refuses.
+# A folder named sim_only holds what nvcc rightly refuses. --extended-lambda doubles the time that a
+# small file takes, so only one that fails without it is given it.
+# shellcheck disable=SC2016 # The inner shell expands its arguments.
 find tests tools/*/tests tools/calibrate tutorial19/chat -name '*.cu' ! -path 'tests/bench/*' ! -path '*/conformance/*' ! -path '*/sim_only/*' -print0 |
-    xargs -0 -r -n 1 -P "$(nproc)" "${NVCC:-nvcc}" -std=c++17 -arch=sm_80 -w -dc --extended-lambda \
-        --expt-relaxed-constexpr -Iinclude -Itutorial19 -o /dev/null
+    xargs -0 -r -n 1 -P "$(nproc)" sh -c '"$@" >/dev/null 2>&1 || "$@" --extended-lambda' sh \
+        "${NVCC:-nvcc}" -std=c++17 -arch=sm_80 -w -dc --expt-relaxed-constexpr -Iinclude -Itutorial19 -o /dev/null
 tools/warpsim/tests/conformance/conformance.sh build
 tests/programs.sh "$(dirname "$tutor")/warpsim"
 echo "Every .cu file compiles with nvcc, but for any that is named above as not built."

@@ -62,8 +62,12 @@ static void begin_nvcc(Engine *engine, Recipe *recipe, Product product) {
                              !step->is_for_one_chip
                          ? engine->host.gpu.capability
                          : GREATER(step->capability, OLDEST_CAPABILITY);
-    toolkit_begin_nvcc(recipe, engine->host.nvcc, capability, step->is_for_one_chip);
-    command_add_split(&recipe->command, is_for_debugger(product) ? "-g -G" : "-O3 -lineinfo");
+    (product.is_trial ? toolkit_begin_nvcc_without_lambdas : toolkit_begin_nvcc)(
+        recipe, engine->host.nvcc, capability, step->is_for_one_chip);
+    // -O is for host code alone. Device code is optimised unless there is -G.
+    command_add_split(&recipe->command, is_for_debugger(product) ? "-g -G"
+                                        : product.is_trial       ? "-O0"
+                                                                 : "-O3 -lineinfo");
     add_folders(recipe, step);
 }
 

@@ -28,6 +28,9 @@ typedef struct {
     Backend backend;
     // For an example whose `source` is a main program: the steps' files that it is linked with.
     const Command *linked;
+    // It only shows that nvcc accepts the code, and is never run. A trial is quicker to build, but
+    // may fail where the product itself would not.
+    bool is_trial;
 } Product;
 
 typedef VECTOR(Product) ProductList;

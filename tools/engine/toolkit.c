@@ -15,15 +15,20 @@ char *toolkit_folder(const char *nvcc) {
     return path_folder(bin);
 }
 
-// The simulator always allows what the two long options do.
 // Machine code for the GPU itself: a driver older than the toolkit cannot compile its PTX.
-void toolkit_begin_nvcc(Recipe *recipe, const char *nvcc, int capability, bool is_for_one_chip) {
+void toolkit_begin_nvcc_without_lambdas(Recipe *recipe, const char *nvcc, int capability,
+                                        bool is_for_one_chip) {
     const char *suffix = is_for_one_chip ? "a" : "";
     recipe_begin(recipe, nvcc, nvcc);
-    command_add_split(
-        &recipe->command,
-        "-std=c++17 --extended-lambda --expt-relaxed-constexpr -Wno-deprecated-gpu-targets");
+    command_add_split(&recipe->command,
+                      "-std=c++17 --expt-relaxed-constexpr -Wno-deprecated-gpu-targets");
     command_addf(&recipe->command, "-gencode=arch=compute_%d%s,code=sm_%d%s", capability, suffix,
                  capability, suffix);
     command_add_split(&recipe->command, getenv("NVCCFLAGS"));
+}
+
+// The simulator always allows extended lambdas, as it does relaxed constexpr.
+void toolkit_begin_nvcc(Recipe *recipe, const char *nvcc, int capability, bool is_for_one_chip) {
+    toolkit_begin_nvcc_without_lambdas(recipe, nvcc, capability, is_for_one_chip);
+    command_add(&recipe->command, "--extended-lambda");
 }

@@ -181,6 +181,20 @@ static void add_solution_and_exercise(ProductList *products, const Step *step, c
     VECTOR_PUSH(*products, {exercise, step, exercise_write_untouched(step), BACKEND_GPU});
 }
 
+// Builds each product as a trial. One that fails is left to be built as a learner's would be, and
+// only that can condemn it.
+static void try_all(Engine *engine, ProductList *products) {
+    VECTOR_EACH (product, *products) {
+        product->is_trial = true;
+    }
+    build_ahead(engine, products);
+    VECTOR_EACH (product, *products) {
+        Built built = build_product(engine, *product);
+        product->is_trial = built.status == BUILT;
+        built_free(&built);
+    }
+}
+
 int command_compile(Tutor *tutor) {
     ProductList products = {0};
     StepList steps = {0};
@@ -205,5 +219,6 @@ int command_compile(Tutor *tutor) {
     free(steps.at);
     VECTOR_PUSH(products, {PRODUCT_PROFILER, tutor->steps.at[0], NULL, BACKEND_GPU});
     VECTOR_PUSH(products, {PRODUCT_TRACER, tutor->steps.at[0], NULL, BACKEND_GPU});
+    try_all(&tutor->engine, &products);
     return build_all(tutor, products);
 }
