@@ -2,6 +2,7 @@
 
 #include "warpsim/core/machine/coalescing.h"
 #include "warpsim/core/machine/events.h"
+#include "warpsim/core/program/map_copies.h"
 
 const char *const COUNTER_NAMES[COUNTER_COUNT] = {
 #define COUNTER(symbol, name) name,
@@ -124,7 +125,8 @@ void counters_on_branch(Warp *warp, const Instruction *instruction, LaneMask lan
 // An access through a pointer has been counted with its request.
 void counters_on_local_access(Warp *warp, const Instruction *instruction,
                               const LocalAccess *access) {
-    if (!access->object && instruction->space == SPACE_LOCAL) {
+    if (!access->object && instruction->space == SPACE_LOCAL &&
+        !map_copies_hold(access->frame->function, access->offset)) {
         add(warp, instruction, COUNTER_LOCAL_REQUESTS, 1);
     }
 }
@@ -253,6 +255,12 @@ static void count_shared(const Warp *warp, const Instruction *instruction, LaneM
         (uint64_t)bytes * lane_count(lanes));
 }
 
+// The kernel's own frame is a warp's first.
+static bool is_in_map_copy(const Launch *launch, uint64_t address) {
+    return local_frame(address) == 0 &&
+           map_copies_hold(launch->kernel, (uint64_t)local_offset(address));
+}
+
 VECTORISED void counters_on_request(Warp *warp, const Request *request) {
     const Instruction *instruction = request->instruction;
     const uint64_t *addresses = request->addresses;
@@ -284,7 +292,8 @@ VECTORISED void counters_on_request(Warp *warp, const Request *request) {
     if (shared) {
         count_shared(warp, instruction, shared, addresses, writes);
     }
-    if (local && instruction->space != SPACE_PARAMETER) {
+    if (local && instruction->space != SPACE_PARAMETER &&
+        !is_in_map_copy(launch, addresses[first_lane(local)])) {
         add(warp, instruction, COUNTER_LOCAL_REQUESTS, 1);
     }
     if (instruction->opcode == OP_ATOMIC) {

@@ -115,12 +115,25 @@ Test(scenarios, mistakes_with_tensor_cores_are_named) {
     run_file(CASES "wrong_tensor.cu");
 }
 
+// Those of the scenario's first launch.
+static long local_requests(const char *folder, const char *scenario) {
+    static const char KEY[] = "\"local_requests\":";
+    OWNED char *results = text_format("%s/results.json", folder);
+    expect_run(simulate("--run", folder, "--counters=/dev/null", "--json", results, "--", scenario),
+               0, "ok");
+    OWNED char *json = file_read_text(results);
+    const char *at = strstr(json, KEY);
+    return at ? strtol(at + strlen(KEY), NULL, 10) : -1;
+}
+
 Test(scenarios_at_length, hoppers_instructions_run_and_their_mistakes_are_named) {
     const char *path = CASES "sim_only/hopper.cu";
     OWNED char *folder = support_folder();
     expect_run(simulate("--build", folder, "-arch=sm_90a", path), 0, "");
     run_built_file(path, folder, "--devices=1");
     expect_run(simulate("--run", folder, "--estimate=h100", "--", "ring"), 0, "knows no mbarriers");
+    cr_expect_eq(local_requests(folder, "maps_alone_and_in_a_struct"), 0);
+    cr_expect_gt(local_requests(folder, "maps_beside_a_local_array"), 0);
 }
 
 Test(scenarios_at_length, a_dependent_launch_races_until_it_waits) {

@@ -6,6 +6,7 @@
 #include "warpsim/core/program/decoder.h"
 #include "warpsim/core/program/flow.h"
 #include "warpsim/core/program/idioms.h"
+#include "warpsim/core/program/map_copies.h"
 #include "warpsim/core/program/registers.h"
 #include "warpsim/core/program/risks.h"
 #include "warpsim/core/program/shorten.h"
@@ -288,6 +289,7 @@ void decode_function(Function *function) {
         risks_mark(function);
     }
     idioms_mark(function);
+    map_copies_find(function);
     flow_find_joins(function);
     registers_compact(function);
 

@@ -196,6 +196,7 @@ void program_free(Program *program) {
         free(function->relocations.at);
         free(function->variable_registers.at);
         free(function->variable_ranges.at);
+        free(function->map_copies.at);
         free(function->parameters.at);
         free(function->objects.at);
         free(function);

@@ -57,6 +57,8 @@ typedef struct Function {
     FrameRange stack;                   // Where the debug information counts locals from.
     uint32_t frame_bytes;
     bool copies_parameters; // Of a kernel: each thread needs them in its frame.
+    VECTOR(FrameRange)
+    map_copies; // Of a kernel: locals that a GPU does not have. See map_copies.h.
     FrameRange result;
     VECTOR(FrameRange) parameters;
     VECTOR(FrameObject) objects;

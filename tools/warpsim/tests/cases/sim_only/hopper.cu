@@ -154,6 +154,145 @@ SCENARIO(cp_async_on_an_mbarrier) {
     run_on_rows(track_small_copies);
 }
 
+// -- Handing a stage back while a load of it is on its way
+
+// Warp 1 fills one stage three times, and warp 0 runs the rest of the loop's body on each.
+#define FOR_EACH_FILLING(arrivals)                                                                 \
+    __shared__ __align__(16) int stage[32];                                                        \
+    __shared__ uint64_t full, empty, other;                                                        \
+    if (threadIdx.x == 0) {                                                                        \
+        INIT(full, 1);                                                                             \
+        INIT(empty, arrivals);                                                                     \
+        INIT(other, 32);                                                                           \
+    }                                                                                              \
+    __syncthreads();                                                                               \
+    for (int lap = 0; lap < 3 && threadIdx.x == 32; lap++) {                                       \
+        WAIT(empty, lap + 1);                                                                      \
+        if (producer_fences) {                                                                     \
+            PROXY_FENCE();                                                                         \
+        }                                                                                          \
+        ANNOUNCE(full, 128);                                                                       \
+        BULK_LOAD(stage, in + lap % 2 * 32, 128, full);                                            \
+    }                                                                                              \
+    for (int lap = 0; lap < 3 && threadIdx.x < 32 && wait_for(full, lap); lap++)
+
+static __device__ bool wait_for(uint64_t &barrier, int phase) {
+    WAIT(barrier, phase);
+    return true;
+}
+
+// The value passes through a reference, a struct and a call's result, none of which is a use.
+struct Fragment {
+    int pair;
+};
+static __device__ void ldmatrix(int &pair, const int *row) {
+    asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(pair) : SHARED(row));
+}
+static __device__ Fragment load_fragment(const int *stage) {
+    Fragment fragment;
+    ldmatrix(fragment.pair, stage + threadIdx.x % 8 * 4);
+    return fragment;
+}
+
+template <class Kernel, class... Rest> static void run_on_stage(Kernel kernel, Rest... rest) {
+    Array<int> in(64, 0, 1), out(32, 0);
+    kernel<<<1, 64>>>(out, in, rest...);
+    EXPECT(out.get(5) == 5 + 37 + 5);
+}
+
+__global__ void hand_back_early(int *out, const int *in, bool producer_fences) {
+    FOR_EACH_FILLING(1) {
+        Fragment fragment = load_fragment(stage);
+        __syncwarp();
+        if (threadIdx.x == 0) {
+            ARRIVE(empty); // <- race
+        }
+        out[threadIdx.x] += fragment.pair;
+    }
+}
+SCENARIO(stage_handed_back_straight_after_ldmatrix) {
+    // says: fence.proxy.async after the loads
+    run_on_stage(hand_back_early, false);
+}
+SCENARIO(producer_fences_before_it_refills) {
+    run_on_stage(hand_back_early, true);
+}
+
+__global__ void use_after_refill(int *out, const int *in, bool producer_fences) {
+    FOR_EACH_FILLING(32) {
+        int value = stage[threadIdx.x];
+        ARRIVE(empty); // <- race
+        if (lap < 2) {
+            WAIT(full, lap + 1);
+        }
+        out[threadIdx.x] += value;
+    }
+}
+SCENARIO(plain_load_first_used_after_the_refill) {
+    // says: may still read
+    run_on_stage(use_after_refill, false);
+}
+SCENARIO(fenced_load_first_used_after_the_refill) {
+    run_on_stage(use_after_refill, true);
+}
+
+enum Care { USES, USES_LATER_LOAD, FENCES, USES_BETWEEN_ARRIVALS, MEETS_AT_BARRIER, CARE_COUNT };
+
+__global__ void hand_back_safely(int *out, const int *in, bool producer_fences, int care) {
+    FOR_EACH_FILLING(1) {
+        Fragment fragment = load_fragment(stage);
+        if (care == USES_BETWEEN_ARRIVALS) {
+            ARRIVE(other);
+        }
+        if (care == USES || care == USES_BETWEEN_ARRIVALS) {
+            assert(fragment.pair >= 0);
+        } else if (care == USES_LATER_LOAD) {
+            assert(stage[0] >= 0);
+        } else if (care == FENCES) {
+            PROXY_FENCE();
+        } else {
+            PTX("bar.sync 1, 32;");
+        }
+        [[maybe_unused]] int never_used = stage[1];
+        __syncwarp();
+        if (threadIdx.x == 0) {
+            ARRIVE(empty);
+        }
+        out[threadIdx.x] += fragment.pair;
+    }
+}
+SCENARIO(loads_land_before_the_stage_is_handed_back) {
+    for (int care = 0; care < CARE_COUNT; care++) {
+        run_on_stage(hand_back_safely, false, care);
+    }
+}
+
+__global__ void refill_own_row(int *out, const int *in) {
+    LOAD_ROWS(1, 128);
+    WAIT(full, 0);
+    int value = rows[0][0];
+    ANNOUNCE(full, 128); // <- race
+    BULK_LOAD(rows[0], in + 32, 128, full);
+    WAIT(full, 1);
+    out[0] = value;
+}
+SCENARIO(thread_refills_what_it_is_loading) {
+    run_on_rows(refill_own_row, 1);
+}
+
+__global__ void fill_other_row(int *out, const int *in) {
+    LOAD_ROWS(1, 128);
+    WAIT(full, 0);
+    int value = rows[0][31];
+    ANNOUNCE(full, 128);
+    BULK_LOAD(rows[1], in + 32, 128, full);
+    WAIT(full, 1);
+    assert(value == 31);
+}
+SCENARIO(copy_beside_a_load_on_its_way) {
+    run_on_rows(fill_other_row, 1);
+}
+
 // -- Stores, and the proxy fence
 
 __global__ void store_fenced(int *out, bool by_writers) {
@@ -188,6 +327,7 @@ __global__ void store_unfenced(int *out, const int *) {
     __syncthreads();
     if (threadIdx.x == 0) {
         BULK_STORE(out, row, 256); // <- race
+        BULK_FINISH();
     }
 }
 SCENARIO(proxy_fence_before_the_write) {
@@ -201,10 +341,46 @@ __global__ void overwrite_source(int *out, const int *) {
     PROXY_FENCE();
     BULK_STORE(out, row, 16);
     row[2] = 2; // <- race
+    BULK_FINISH();
 }
 SCENARIO(source_overwritten_before_the_wait) {
     // says: committed its bulk group
     run_on_rows(overwrite_source, 1);
+}
+
+#define STORE_ROW()                                                                                \
+    __shared__ __align__(16) int row[4];                                                           \
+    row[0] = row[1] = row[2] = row[3] = 1;                                                         \
+    PROXY_FENCE();                                                                                 \
+    BULK_STORE(out, row, 16);                                                                      \
+    PTX("cp.async.bulk.commit_group;")
+
+__global__ void leave_last_store(int *out, const int *) {
+    STORE_ROW();
+    BULK_STORE(out + 4, row, 16); // <- warning: race
+    PTX("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 1;");
+}
+SCENARIO(block_ends_while_its_store_reads) {
+    // says: never waits for its bulk group
+    run_on_rows(leave_last_store, 1);
+}
+
+__global__ void leave_store_uncommitted(int *out, const int *) {
+    STORE_ROW();
+    BULK_STORE(out + 4, row, 16); // <- warning: race
+    PTX("cp.async.bulk.wait_group 0;");
+}
+SCENARIO(last_store_is_in_no_group) {
+    // says: never commits it
+    run_on_rows(leave_store_uncommitted, 1);
+}
+
+__global__ void leave_empty_group(int *out, const int *) {
+    STORE_ROW();
+    PTX("cp.async.bulk.commit_group; cp.async.bulk.wait_group 1;");
+}
+SCENARIO(only_an_empty_group_is_left_pending) {
+    run_on_rows(leave_empty_group, 1);
 }
 
 // -- Boxes
@@ -268,6 +444,41 @@ __global__ void load_box(const __grid_constant__ CUtensorMap map) {
 }
 SCENARIO(map_that_was_never_encoded) {
     load_box<<<1, 1>>>(CUtensorMap{});
+}
+
+struct Maps {
+    int rows[2];
+    CUtensorMap of[2];
+};
+
+// scenarios_test.c reads the counters. Only the array `kept` is in local memory on a GPU.
+template <bool KEEPS>
+__global__ void pick_map(int *out, const __grid_constant__ CUtensorMap map,
+                         const __grid_constant__ Maps maps, int which) {
+    __shared__ __align__(128) int boxes[2][8 * 8];
+    __shared__ uint64_t full;
+    INIT(full, 1);
+    ANNOUNCE(full, 512);
+    BOX_LOAD(boxes[0], map, 0, 0, full);
+    BOX_LOAD(boxes[1], maps.of[which], 0, maps.rows[which], full);
+    WAIT(full, 0);
+    out[0] = boxes[1][0];
+    if (KEEPS) {
+        volatile int kept[2] = {maps.rows[0], maps.rows[1]};
+        out[1] = kept[which];
+    }
+}
+template <class Kernel> static void run_on_maps(Kernel kernel) {
+    Array<int> in(16 * 8, 0, 1), out(2);
+    CUtensorMap map = describe(in.at, 16, 8, 8, 8);
+    kernel<<<1, 1>>>(out, map, Maps{{0, 3}, {map, map}}, 1);
+    EXPECT(out.get(0) == 24);
+}
+SCENARIO(maps_alone_and_in_a_struct) {
+    run_on_maps(pick_map<false>);
+}
+SCENARIO(maps_beside_a_local_array) {
+    run_on_maps(pick_map<true>);
 }
 
 // -- wgmma
@@ -396,6 +607,80 @@ __global__ void forget_commit(int *out, const int *) {
 }
 SCENARIO(batch_never_committed) {
     run_on_rows(forget_commit, 128);
+}
+
+#define FIRST_BATCH()                                                                              \
+    ONES(PROXY_FENCE());                                                                           \
+    WGMMA(d, all, all, ADD);                                                                       \
+    FINISH_BATCH()
+#define FINISH_BATCH()                                                                             \
+    WGMMA_COMMIT();                                                                                \
+    WGMMA_WAIT(0)
+
+__global__ void rescale_unfenced(int *out, const int *) {
+    FIRST_BATCH();
+    d[0] *= 2;
+    WGMMA(d, all, all, ADD); // <- warning: race
+    FINISH_BATCH();
+}
+SCENARIO(sums_rescaled_after_the_last_fence) {
+    // says: the last write of its sums
+    run_on_rows(rescale_unfenced, 128);
+}
+
+__global__ void clear_unfenced(int *out, const int *) {
+    FIRST_BATCH();
+    for (float &sum : d) {
+        sum = 0;
+    }
+    WGMMA(d, all, all, ADD); // <- warning: race
+    FINISH_BATCH();
+}
+SCENARIO(sums_cleared_after_the_last_fence) {
+    run_on_rows(clear_unfenced, 128);
+}
+
+__global__ void promote_unfenced(int *out, const int *) {
+    FIRST_BATCH();
+    out[threadIdx.x] = d[0];
+    WGMMA(d, all, all, "0, 1, 1, 0, 0"); // <- warning: race
+    FINISH_BATCH();
+}
+SCENARIO(sums_read_after_the_last_fence) {
+    // says: the last read of its sums
+    run_on_rows(promote_unfenced, 128);
+}
+
+#define WGMMA_FROM_REGISTERS(d, a, b)                                                              \
+    asm volatile(M64N16K16 "{%8, %8, %8, %8}, %9, 1, 1, 1, 0;" : SUMS(d) : "r"(a), "l"(b))
+
+__global__ void load_a_unfenced(int *out, const int *) {
+    FIRST_BATCH();
+    int pair = ((int *)ones)[0];
+    WGMMA_FROM_REGISTERS(d, pair, all); // <- warning: race
+    FINISH_BATCH();
+}
+SCENARIO(factor_loaded_after_the_last_fence) {
+    // says: the last write of its A registers
+    run_on_rows(load_a_unfenced, 128);
+}
+
+__global__ void fence_only_where_needed(int *out, const int *) {
+    FIRST_BATCH();
+    WGMMA(d, all, all, ADD); // Nothing has touched the sums,
+    FINISH_BATCH();
+    assert(d[0] == 32);
+    WGMMA(e, all, all, ADD); // and these are other ones.
+    FINISH_BATCH();
+    d[5] *= 2;
+    int pair = ((int *)ones)[0];
+    WGMMA_FENCE();
+    WGMMA_FROM_REGISTERS(d, pair, all);
+    FINISH_BATCH();
+    assert(d[5] == 80 && e[0] == 16);
+}
+SCENARIO(batches_that_need_no_fence_of_their_own) {
+    run_on_rows(fence_only_where_needed, 128);
 }
 
 __global__ void multiply_unfenced(int *out, const int *) {
