@@ -102,18 +102,15 @@ static cudaError_t take_extent(Device *device, CudaArray *array) {
     return cudaSuccess;
 }
 
-cudaError_t call_allocate_array(Device *device, const uint64_t *argument) {
+cudaError_t array_allocate(Device *device, uint64_t result, CudaArray array) {
     Machine *machine = &device->machine;
-    CudaArray array = {.extent = make_cudaExtent(argument[2], argument[3], argument[4]),
-                       .flags = (unsigned)argument[5]};
     if (array.flags & (cudaArraySparse | cudaArrayDeferredMapping)) {
         return call_refuse(device, "an array that has no memory of its own");
     }
     TRY(argument_check_flags(device, array.flags,
                              cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayCubemap |
                                  cudaArrayTextureGather | cudaArrayColorAttachment));
-    TRY(argument_store_word(device, argument[0], 0));
-    TRY(argument_load(device, argument[1], &array.format, sizeof array.format));
+    TRY(argument_store_word(device, result, 0));
     TRY(array_take_format(device, array.format, &array.texels));
     TRY(take_extent(device, &array));
     TRY(capture_check_unsafe_call(device));
@@ -125,8 +122,15 @@ cudaError_t call_allocate_array(Device *device, const uint64_t *argument) {
     array.object->allocated_at = device->site;
     array.object->is_array = true;
     array.texels.address = array.object->address;
-    return handle_give(device, argument[0], HANDLE_ARRAY,
+    return handle_give(device, result, HANDLE_ARRAY,
                        arena_copy(&machine->words, &array, 1, sizeof array));
+}
+
+cudaError_t call_allocate_array(Device *device, const uint64_t *argument) {
+    CudaArray array = {.extent = make_cudaExtent(argument[2], argument[3], argument[4]),
+                       .flags = (unsigned)argument[5]};
+    TRY(argument_load(device, argument[1], &array.format, sizeof array.format));
+    return array_allocate(device, argument[0], array);
 }
 
 cudaError_t call_release_array(Device *device, const uint64_t *argument) {

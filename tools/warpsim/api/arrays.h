@@ -16,5 +16,8 @@ typedef struct {
 // Sets the type and the number of the texels' channels, or fails the call.
 cudaError_t array_take_format(Device *device, struct cudaChannelFormatDesc format, Texels *texels);
 
+// Allocates an array of that format, extent and flags, and stores its handle at `result`.
+cudaError_t array_allocate(Device *device, uint64_t result, CudaArray array);
+
 // Checks a copy against its arrays, and rewrites it as one between pitched pointers.
 cudaError_t array_resolve_copy(Device *device, struct cudaMemcpy3DParms *copy, CopyUnit unit);

@@ -59,13 +59,18 @@ cudaError_t copy_describe(Device *device, Work *work, Region to, Region from,
     return cudaSuccess;
 }
 
+cudaError_t copy_describe_sides(Device *device, Work *work, struct cudaMemcpy3DParms copy,
+                                CopyUnit unit) {
+    TRY(array_resolve_copy(device, &copy, unit));
+    return copy_describe(device, work, work_volume_region(copy.dstPtr, copy.dstPos),
+                         work_volume_region(copy.srcPtr, copy.srcPos), copy.extent, copy.kind);
+}
+
 static cudaError_t describe_volume(Device *device, Work *work, uint64_t description,
                                    CopyUnit unit) {
     struct cudaMemcpy3DParms copy;
     TRY(argument_load(device, description, &copy, sizeof copy));
-    TRY(array_resolve_copy(device, &copy, unit));
-    return copy_describe(device, work, work_volume_region(copy.dstPtr, copy.dstPos),
-                         work_volume_region(copy.srcPtr, copy.srcPos), copy.extent, copy.kind);
+    return copy_describe_sides(device, work, copy, unit);
 }
 
 cudaError_t copy_describe_volume(Device *device, Work *work, uint64_t description) {

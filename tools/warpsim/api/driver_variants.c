@@ -1,9 +1,8 @@
-// The driver's calls that differ a little from the runtime's, about devices, memory and copies.
+// The driver's calls that differ a little from the runtime's, about devices, memory and memsets.
 #include <inttypes.h>
 #include <string.h>
 
 #include "warpsim/api/arguments.h"
-#include "warpsim/api/copies.h"
 #include "warpsim/api/devices.h"
 #include "warpsim/api/failures.h"
 #include "warpsim/api/memsets.h"
@@ -154,30 +153,4 @@ cudaError_t call_set_elements(Device *device, const uint64_t *argument) {
                         (uint32_t)argument[2] * repeats));
     return stream_submit(device, argument[6], &work,
                          !argument[7] && region_host_can_reach(region_object(device, to)));
-}
-
-cudaError_t call_copy_rows(Device *device, const uint64_t *argument) {
-    CUDA_MEMCPY2D copy;
-    TRY(argument_load(device, argument[0], &copy, sizeof copy));
-    CUmemorytype from = copy.srcMemoryType, to = copy.dstMemoryType;
-    TRY(argument_check_choice(device, from - 1U, CU_MEMORYTYPE_UNIFIED - 1));
-    TRY(argument_check_choice(device, to - 1U, CU_MEMORYTYPE_UNIFIED - 1));
-    if (from == CU_MEMORYTYPE_ARRAY || to == CU_MEMORYTYPE_ARRAY) {
-        return call_refuse(device, "the driver API's arrays");
-    }
-    uint64_t source = from == CU_MEMORYTYPE_HOST ? (uintptr_t)copy.srcHost : copy.srcDevice,
-             target = to == CU_MEMORYTYPE_HOST ? (uintptr_t)copy.dstHost : copy.dstDevice;
-    unsigned direction = (from == CU_MEMORYTYPE_DEVICE ? cudaMemcpyDeviceToHost : 0) |
-                         (to == CU_MEMORYTYPE_DEVICE ? cudaMemcpyHostToDevice : 0);
-    Work work;
-    TRY(copy_describe(device, &work,
-                      (Region){target + copy.dstY * copy.dstPitch + copy.dstXInBytes,
-                               copy.dstPitch ? copy.dstPitch : copy.WidthInBytes, 0},
-                      (Region){source + copy.srcY * copy.srcPitch + copy.srcXInBytes,
-                               copy.srcPitch ? copy.srcPitch : copy.WidthInBytes, 0},
-                      make_cudaExtent(copy.WidthInBytes, copy.Height, 1),
-                      from == CU_MEMORYTYPE_UNIFIED || to == CU_MEMORYTYPE_UNIFIED
-                          ? cudaMemcpyDefault
-                          : direction));
-    return copy_submit(device, &work, argument[1], argument[2]);
 }

@@ -15,7 +15,7 @@
 //   copies, memsets, launches, callbacks, events, pointers, queries, symbols, sealed
 //   graph_launch, graph_nodes, graph_building, graph_exec, graph_queries
 //   loader, reset
-//   driver_contexts, driver_variants, modules, nvrtc, virtual_memory
+//   driver_contexts, driver_variants, driver_textures, modules, nvrtc, virtual_memory
 //   watchdog, serve
 #include "warpsim/api/serve.h"
 

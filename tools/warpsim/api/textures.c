@@ -1,5 +1,4 @@
-// Creating and destroying texture and surface objects.
-#include "warpsim/core/machine/textures.h"
+#include "warpsim/api/textures.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,6 +11,7 @@
 #include "warpsim/api/host.h"
 #include "warpsim/api/regions.h"
 #include "warpsim/core/isa/channels.h"
+#include "warpsim/core/machine/textures.h"
 
 // As device.def reports them.
 enum {
@@ -99,9 +99,8 @@ static cudaError_t take_pitched(Device *device, const struct cudaResourceDesc *r
     return take_pointer(device, resource->res.pitch2D.devPtr, texels);
 }
 
-static cudaError_t take_resource(Device *device, Described *made, uint64_t address) {
+static cudaError_t take_resource(Device *device, Described *made) {
     const struct cudaResourceDesc *resource = &made->resource;
-    TRY(argument_load(device, address, &made->resource, sizeof made->resource));
     TRY(argument_check_choice(device, resource->resType, cudaResourceTypePitch2D));
     if (resource->resType == cudaResourceTypeArray) {
         return take_array(device, made);
@@ -136,11 +135,10 @@ static cudaError_t take_addressing(Device *device, const struct cudaTextureDesc 
                : cudaSuccess;
 }
 
-static cudaError_t take_sampling(Device *device, Described *made, uint64_t address) {
+static cudaError_t take_sampling(Device *device, Described *made) {
     const struct cudaTextureDesc *asked = &made->sampling;
     const Texels *texels = &made->texture.texels;
     Sampler *sampler = &made->texture.sampler;
-    TRY(argument_load(device, address, &made->sampling, sizeof made->sampling));
     TRY(argument_check_choice(device, asked->readMode, cudaReadModeNormalizedFloat));
     TRY(argument_check_choice(device, asked->filterMode, cudaFilterModeLinear));
     TRY(texels->layout == LAYOUT_LINEAR ? cudaSuccess
@@ -164,17 +162,28 @@ static cudaError_t take_sampling(Device *device, Described *made, uint64_t addre
     return asked->sRGB ? call_refuse(device, "sRGB textures") : cudaSuccess;
 }
 
-cudaError_t call_create_texture(Device *device, const uint64_t *argument) {
+cudaError_t texture_create(Device *device, uint64_t result, const struct cudaResourceDesc *resource,
+                           const struct cudaTextureDesc *sampling) {
     Machine *machine = &device->machine;
-    Described made = {{.is_surface = argument[0], .created_at = device->site}};
+    Described made = {{.is_surface = !sampling, .created_at = device->site}, *resource};
+    TRY(take_resource(device, &made));
+    if (sampling) {
+        made.sampling = *sampling;
+        TRY(take_sampling(device, &made));
+    }
+    return argument_store_word(
+        device, result, textures_add(machine, arena_copy(&machine->words, &made, 1, sizeof made)));
+}
+
+cudaError_t call_create_texture(Device *device, const uint64_t *argument) {
+    struct cudaResourceDesc resource;
+    struct cudaTextureDesc sampling;
     if (argument[4]) {
         return call_refuse(device, "a texture with a resource view");
     }
-    TRY(take_resource(device, &made, argument[2]));
-    TRY(made.texture.is_surface ? cudaSuccess : take_sampling(device, &made, argument[3]));
-    return argument_store_word(
-        device, argument[1],
-        textures_add(machine, arena_copy(&machine->words, &made, 1, sizeof made)));
+    TRY(argument_load(device, argument[2], &resource, sizeof resource));
+    TRY(argument[0] ? cudaSuccess : argument_load(device, argument[3], &sampling, sizeof sampling));
+    return texture_create(device, argument[1], &resource, argument[0] ? NULL : &sampling);
 }
 
 // The first two arguments say which. NULL after failing the call with cudaErrorInvalidValue.

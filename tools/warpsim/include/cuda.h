@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "warpsim/driver_enumerations.h"
+#include "warpsim/driver_textures.h"
 
 // Helper headers test for the include guard of NVIDIA's.
 #define __cuda_cuda_h__
@@ -21,7 +22,7 @@ typedef enum cudaError_enum {
 typedef uint32_t cuuint32_t;
 typedef uint64_t cuuint64_t;
 typedef int CUdevice;
-typedef unsigned long long CUdeviceptr, CUmemGenericAllocationHandle;
+typedef unsigned long long CUmemGenericAllocationHandle;
 typedef struct CUctx_st *CUcontext;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
@@ -31,7 +32,6 @@ typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
 typedef struct CUgraph_st *CUgraph;
 typedef struct CUgraphExec_st *CUgraphExec;
-typedef struct CUarray_st *CUarray;
 typedef struct CUlinkState_st *CUlinkState;
 typedef void (*CUhostFn)(void *data);
 typedef size_t (*CUoccupancyB2DSize)(int block_size);

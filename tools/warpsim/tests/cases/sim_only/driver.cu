@@ -277,3 +277,103 @@ SCENARIO(a_handle_is_never_released) {
     DO(cuMemCreate(&memory, GRANULE, &range.properties, 0)); // <- leak
     range.map(memory, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
 }
+
+// An array of 2 layers of 2 rows of 4 bytes, which are 0, 17, 34 and so on up to 255.
+struct Volume {
+    CUDA_RESOURCE_DESC resource = {};
+    CUDA_MEMCPY3D upload = {};
+    unsigned char bytes[16];
+    Volume() {
+        CUDA_ARRAY3D_DESCRIPTOR shape = {
+            4, 2, 2, CU_AD_FORMAT_UNSIGNED_INT8, 1, CUDA_ARRAY3D_SURFACE_LDST};
+        DO(cuArray3DCreate(&resource.res.array.hArray, &shape));
+        for (int i = 0; i < 16; i++) {
+            bytes[i] = i * 17;
+        }
+        upload.srcMemoryType = CU_MEMORYTYPE_HOST;
+        upload.srcHost = bytes;
+        upload.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+        upload.dstArray = resource.res.array.hArray;
+        upload.WidthInBytes = 4;
+        upload.Height = upload.Depth = 2;
+        DO(cuMemcpy3D(&upload));
+    }
+    CUtexObject texture(unsigned flags) const {
+        CUtexObject made;
+        CUDA_TEXTURE_DESC sampling = {};
+        sampling.flags = flags;
+        DO(cuTexObjectCreate(&made, &resource, &sampling, nullptr));
+        return made;
+    }
+};
+
+__global__ void fetch_each_way(int *out, CUtexObject fractions, CUtexObject integers) {
+    out[0] = (int)(tex3D<float>(fractions, 3, 1, 1) * 100);
+    out[1] = tex3D<unsigned char>(integers, 1.3f, 0.1f, 0.6f); // Wraps to (1, 0, 1).
+}
+
+__global__ void mark(CUsurfObject surface) {
+    surf3Dwrite<unsigned char>(7, surface, 2, 1, 0);
+}
+
+SCENARIO(the_drivers_textures_give_fractions_unless_asked_for_integers) {
+    Session session;
+    Volume volume;
+    CUtexObject fractions = volume.texture(0);
+    fetch_each_way<<<1, 1>>>(
+        (int *)session.array, fractions,
+        volume.texture(CU_TRSF_READ_AS_INTEGER | CU_TRSF_NORMALIZED_COORDINATES));
+    EXPECT(session.get(0) == 100 && session.get(1) == 9 * 17);
+    CUsurfObject surface;
+    DO(cuSurfObjectCreate(&surface, &volume.resource));
+    mark<<<1, 1>>>(surface);
+    unsigned char seen[2];
+    CUDA_MEMCPY2D back = {1,
+                          1,
+                          CU_MEMORYTYPE_ARRAY,
+                          nullptr,
+                          0,
+                          volume.upload.dstArray,
+                          0,
+                          0,
+                          0,
+                          CU_MEMORYTYPE_HOST,
+                          seen,
+                          0,
+                          nullptr,
+                          0,
+                          2,
+                          1};
+    DO(cuMemcpy2D(&back));
+    EXPECT(seen[0] == 5 * 17 && seen[1] == 7);
+    DO(cuSurfObjectDestroy(surface));
+    DO(cuTexObjectDestroy(fractions));
+    EXPECT(cuTexObjectDestroy(fractions) == CUDA_ERROR_INVALID_VALUE);
+    DO(cuArrayDestroy(volume.upload.dstArray));
+}
+
+SCENARIO(the_drivers_arrays_keep_their_shapes_and_values) {
+    Session session;
+    CUarray array;
+    CUDA_ARRAY_DESCRIPTOR shape = {3, 0, CU_AD_FORMAT_SIGNED_INT16, 3};
+    EXPECT(cuArrayCreate(&array, &shape) == CUDA_ERROR_INVALID_VALUE);
+    shape.NumChannels = 2;
+    DO(cuArrayCreate(&array, &shape));
+    CUDA_ARRAY3D_DESCRIPTOR told;
+    DO(cuArray3DGetDescriptor(&told, array));
+    EXPECT(told.Width == 3 && !told.Height && told.Format == shape.Format && told.NumChannels == 2);
+    short given[] = {1, 2, 3, 4}, seen[2];
+    DO(cuMemcpyHtoA(array, 4, given, sizeof given));
+    DO(cuMemcpyAtoH(seen, array, 8, sizeof seen));
+    EXPECT(seen[0] == 3 && seen[1] == 4);
+    DO(cuArrayDestroy(array));
+}
+
+SCENARIO(a_copy_passes_the_end_of_an_array) {
+    // says: do not fit in the destination
+    Session session;
+    Volume volume;
+    volume.upload.dstZ = 1;
+    cuMemcpy3D(&volume.upload); // <- api-misuse
+    DO(cuArrayDestroy(volume.upload.dstArray));
+}
