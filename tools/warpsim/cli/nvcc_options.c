@@ -14,7 +14,7 @@ typedef bool Taker(Options *options, const char *name, const char *value);
 
 // warpsim's runtime stands in for these.
 static const char BUILT_IN_LIBRARIES[] =
-    "cuda cudart cudart_static cudadevrt culibos nvToolsExt "
+    "cuda cudart cudart_static cudadevrt culibos nvToolsExt nvidia-ml "
     "cublasLt cublasLt_static cusparse cusolver nvrtc cudnn nccl";
 
 // The runtime has these too, under names that the linker finds only once they are asked for.

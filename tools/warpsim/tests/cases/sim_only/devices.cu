@@ -1,4 +1,6 @@
 // Correct and wrong uses of several devices. The tests run these with --devices 3.
+#include <nvml.h>
+
 #include <thread>
 
 #include "../scenario.h"
@@ -219,4 +221,33 @@ SCENARIO(waiting_for_the_last_device_only) {
     CHECK(cudaDeviceSynchronize());
     EXPECT(result[0] == 1); // <- missing-sync
     CHECK(cudaFreeHost(result));
+}
+
+SCENARIO(nvml_agrees_with_the_runtime) {
+    unsigned count = 0, mhz;
+    EXPECT(nvmlDeviceGetCount(&count) == NVML_ERROR_UNINITIALIZED);
+    EXPECT(!nvmlInit() && !nvmlDeviceGetCount(&count) && count == 3);
+    nvmlDevice_t first, last;
+    EXPECT(nvmlDeviceGetHandleByIndex(3, &last) == NVML_ERROR_INVALID_ARGUMENT);
+    char text[NVML_DEVICE_NAME_BUFFER_SIZE];
+    CHECK(cudaDeviceGetPCIBusId(text, sizeof text, 2));
+    EXPECT(!nvmlDeviceGetHandleByPciBusId(text, &last) && !nvmlDeviceGetHandleByIndex(0, &first));
+    nvmlPciInfo_t bus;
+    cudaDeviceProp properties;
+    CHECK(cudaGetDeviceProperties(&properties, 2));
+    EXPECT(!nvmlDeviceGetPciInfo(last, &bus) && (int)bus.bus == properties.pciBusID);
+    EXPECT(!nvmlDeviceGetName(last, text, sizeof text) && strcmp(text, properties.name) == 0);
+    EXPECT(nvmlDeviceGetName(last, text, 2) == NVML_ERROR_INSUFFICIENT_SIZE);
+
+    Array<char> taken(1 << 20);
+    nvmlMemory_t here, there;
+    EXPECT(!nvmlDeviceGetMemoryInfo(first, &here) && !nvmlDeviceGetMemoryInfo(last, &there));
+    EXPECT(here.used >= there.used + (1 << 20) && there.total == properties.totalGlobalMem);
+    int current, khz;
+    CHECK(cudaGetDevice(&current));
+    CHECK(cudaDeviceGetAttribute(&khz, cudaDevAttrMemoryClockRate, 2));
+    EXPECT(current == 0 && !nvmlDeviceGetSupportedMemoryClocks(last, &count, &mhz));
+    EXPECT(count == 1 && (int)mhz == khz / 1000);
+    EXPECT(nvmlDeviceGetPowerUsage(last, &count) == NVML_ERROR_NOT_SUPPORTED);
+    EXPECT(!nvmlShutdown() && nvmlDeviceGetIndex(last, &count) == NVML_ERROR_UNINITIALIZED);
 }
