@@ -66,8 +66,10 @@ static bool repair_source(const Build *build, const char *source, size_t module)
     OWNED char *path = repaired_path(build->folder, module);
     OWNED char *text = file_read(source, NULL);
     bool moves_alignment = text && repair_alignment(text);
-    if (text && (repair_chevrons(text) || moves_alignment)) {
-        return file_write_text(path, text);
+    bool closes_chevrons = text && repair_chevrons(text);
+    OWNED char *converted = text ? repair_copied_builtins(text) : NULL;
+    if (converted || closes_chevrons || moves_alignment) {
+        return file_write_text(path, converted ? converted : text);
     }
     unlink(path);
     return true;

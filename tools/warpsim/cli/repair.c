@@ -1,7 +1,9 @@
 #include "warpsim/cli/repair.h"
 
+#include <regex.h>
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/text.h"
 
 static const char *add_line(Text *text, const char *line) {
@@ -88,4 +90,27 @@ bool repair_alignment(char *source) {
         }
     }
     return found;
+}
+
+char *repair_copied_builtins(const char *source) {
+    regex_t copy;
+    if (regcomp(&copy,
+                "^[ \t]*(const +)?auto[ [][][A-Za-z0-9_, ]*= *"
+                "(threadIdx|blockIdx|blockDim|gridDim) *;",
+                REG_EXTENDED | REG_NEWLINE) != 0) {
+        return NULL;
+    }
+    Text text = {0};
+    for (regmatch_t parts[3];
+         regexec(&copy, source, COUNT_OF(parts), parts, text.at ? REG_NOTBOL : 0) == 0;
+         source += parts[2].rm_eo) {
+        regmatch_t name = parts[2];
+        text_addf(&text, "%.*s__warpsim_copyable(%.*s)", (int)name.rm_so, source,
+                  (int)(name.rm_eo - name.rm_so), source + name.rm_so);
+    }
+    regfree(&copy);
+    if (text.at) {
+        text_add(&text, source, strlen(source));
+    }
+    return text.at;
 }

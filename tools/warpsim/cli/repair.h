@@ -12,3 +12,7 @@ bool repair_chevrons(char *source);
 // Moves the alignas of "__shared__ alignas(16) int x" to the front, where clang wants it. False if
 // there is none.
 bool repair_alignment(char *source);
+
+// To clang, threadIdx and its relatives cannot be copied. Returns the source with a conversion in
+// each "auto name = threadIdx;", or NULL if there is none. The caller frees it.
+char *repair_copied_builtins(const char *source);

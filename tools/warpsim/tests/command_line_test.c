@@ -67,6 +67,16 @@ Test(command_line, alignas_may_follow_shared) {
     expect_run(simulate(source), 0, "aligned to 16");
 }
 
+Test(command_line, auto_may_copy_a_builtin_variable_or_its_namesake) {
+    OWNED char *source = write_source(
+        "copied.cu", "__global__ void k() {\n"
+                     "    auto t = threadIdx;\n    const auto [x, y, z] = blockDim;\n"
+                     "    t.y += 10;\n    printf(\"%u of %u\\n\", t.y, y);\n}\n"
+                     "int main() {\n    int gridDim = 2;\n    auto rows = gridDim;\n"
+                     "    k<<<1, dim3(1, rows)>>>();\n    return cudaDeviceSynchronize();\n}\n");
+    expect_run(simulate(source), 0, "11 of 2\n");
+}
+
 Test(command_line, several_files_make_one_program) {
     expect_run(
         simulate("-DCOUNT=8", "--profile", FILES "main.cu", FILES "other.cu", FILES "plain.c"), 0,

@@ -13,17 +13,27 @@ extern "C" __attribute__((nomerge)) unsigned __cudaPushCallConfiguration(dim3 gr
                                                                          size_t shared_bytes = 0,
                                                                          cudaStream_t stream = 0);
 
-#define __WARPSIM_CONVERT(type)                                                                    \
+// cli/repair.c puts this round a copied threadIdx, to give it nvcc's type. The name may also be a
+// variable of the program's own.
+template <class T> __host__ __device__ __WARPSIM_INLINE constexpr T &__warpsim_copyable(T &own) {
+    return own;
+}
+
+#define __WARPSIM_CONVERT(type, Value)                                                             \
     __device__ __WARPSIM_INLINE type::operator dim3() const {                                      \
         return dim3(x, y, z);                                                                      \
     }                                                                                              \
     __device__ __WARPSIM_INLINE type::operator uint3() const {                                     \
         return uint3{x, y, z};                                                                     \
+    }                                                                                              \
+    __device__ __WARPSIM_INLINE Value __warpsim_copyable(const type &) {                           \
+        return Value{type::__fetch_builtin_x(), type::__fetch_builtin_y(),                         \
+                     type::__fetch_builtin_z()};                                                   \
     }
-__WARPSIM_CONVERT(__cuda_builtin_threadIdx_t)
-__WARPSIM_CONVERT(__cuda_builtin_blockIdx_t)
-__WARPSIM_CONVERT(__cuda_builtin_blockDim_t)
-__WARPSIM_CONVERT(__cuda_builtin_gridDim_t)
+__WARPSIM_CONVERT(__cuda_builtin_threadIdx_t, uint3)
+__WARPSIM_CONVERT(__cuda_builtin_blockIdx_t, uint3)
+__WARPSIM_CONVERT(__cuda_builtin_blockDim_t, dim3)
+__WARPSIM_CONVERT(__cuda_builtin_gridDim_t, dim3)
 #undef __WARPSIM_CONVERT
 
 extern "C" {
