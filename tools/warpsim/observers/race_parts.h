@@ -23,6 +23,7 @@ typedef struct {
     uint32_t deferred[2]; // The first serial of the last deferred launch that only read, or wrote.
     VECTOR(ListedRead) reads;
     VECTOR(Transfer) transfers;
+    size_t next_sweep; // The count at which all the transfers are searched for finished ones.
     uint8_t cell_bits;
     bool started;
 } History;

@@ -5,6 +5,21 @@
 #include "warpsim/observers/race_parts.h"
 #include "warpsim/observers/races.h"
 
+// A pipeline may queue thousands of chunks of one buffer before it waits. They mostly come in
+// rising order, so all but the last few end before `start`. Gives the number of such leading ones.
+static size_t count_before(const History *history, uint64_t start) {
+    size_t low = 0, high = history->transfers.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (history->transfers.at[middle].reach <= start) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 void races_check_transfers(Warp *warp, const Access *access, bool writes) {
     Machine *machine = warp->launch->machine;
     uint64_t start = UINT64_MAX, end = 0;
@@ -12,7 +27,9 @@ void races_check_transfers(Warp *warp, const Access *access, bool writes) {
         start = LESSER(start, access->offsets[lane]);
         end = GREATER(end, access->offsets[lane] + access->bytes);
     }
-    VECTOR_EACH (transfer, history_of(access->object)->transfers) {
+    const History *history = history_of(access->object);
+    for (size_t i = count_before(history, start); i < history->transfers.count; i++) {
+        const Transfer *transfer = &history->transfers.at[i];
         if ((!writes && !transfer->writes) || transfer->span.start >= end ||
             span_end(&transfer->span) <= start ||
             clock_covers(warp->launch->view.clock, transfer->operation)) {
@@ -74,7 +91,9 @@ Conflict races_find_conflict(Machine *machine, const Object *object, const Span 
     }
     for (uint64_t row = 0; row < span->rows && !view.sees_all && history_of(object); row++) {
         uint64_t start = span->start + row * span->pitch;
-        VECTOR_EACH (transfer, history_of(object)->transfers) {
+        const History *history = history_of(object);
+        for (size_t i = count_before(history, start); i < history->transfers.count; i++) {
+            const Transfer *transfer = &history->transfers.at[i];
             if ((writes || transfer->writes) && !clock_covers(view.clock, transfer->operation) &&
                 span_overlaps(&transfer->span, start, start + span->width)) {
                 return (Conflict){.operation = transfer->operation, .writes = transfer->writes};
@@ -121,6 +140,13 @@ static void report_transfer(Machine *machine, const Object *object, Transfer tra
     finding->advice = races_stream_advice(transfer.operation, conflict.operation);
 }
 
+// The transfer goes at `index`, after those that are kept.
+static void keep_transfer(History *history, size_t index, Transfer transfer) {
+    transfer.reach =
+        GREATER(span_end(&transfer.span), index ? history->transfers.at[index - 1].reach : 0);
+    history->transfers.at[index] = transfer;
+}
+
 void races_transfer(Machine *machine, Object *object, Transfer transfer) {
     if (!machine->settings.checks) {
         return;
@@ -132,16 +158,21 @@ void races_transfer(Machine *machine, Object *object, Transfer transfer) {
         report_transfer(machine, object, transfer, conflict);
     }
     // Forget what has finished, and what this transfer repeats later in the same stream.
-    size_t kept = 0;
-    VECTOR_EACH (old, history_of(object)->transfers) {
+    History *history = history_of(object);
+    bool sweeps = history->transfers.count >= history->next_sweep;
+    size_t kept = sweeps ? 0 : count_before(history, transfer.span.start);
+    for (size_t i = kept; i < history->transfers.count; i++) {
+        const Transfer *old = &history->transfers.at[i];
         // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every transfer has an operation.
         bool repeated = old->operation->track == transfer.operation->track &&
                         old->writes == transfer.writes && old->span.start == transfer.span.start &&
                         old->span.rows == 1 && old->span.width <= transfer.span.width;
         if (!repeated && !clock_covers(&machine->timeline.host, old->operation)) {
-            history_of(object)->transfers.at[kept++] = *old;
+            keep_transfer(history, kept++, *old);
         }
     }
-    history_of(object)->transfers.count = kept;
-    VECTOR_PUSH(history_of(object)->transfers, transfer);
+    history->next_sweep = sweeps ? 2 * kept : history->next_sweep;
+    history->transfers.count = kept;
+    VECTOR_PUSH(history->transfers, transfer);
+    keep_transfer(history, kept, transfer);
 }

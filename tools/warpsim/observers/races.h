@@ -8,6 +8,7 @@ typedef struct {
     const Operation *operation;
     Span span;
     bool writes;
+    uint64_t reach; // Set by races_transfer: the furthest end of this one and those before it.
 } Transfer;
 
 // Unfinished work that touches the same bytes as a copy or as the host.

@@ -134,3 +134,27 @@ SCENARIO(stride_leaves_out_the_padding) {
     Array<float> out(256);
     copy_tile<<<1, 32>>>(out, 16);
 }
+
+// Queues 100 chunks of one buffer in rising order, and then one early chunk in another stream.
+static void meet_an_early_chunk(bool is_filled_again) {
+    Array<int> chunks(101);
+    cudaStream_t first, second;
+    CHECK(cudaStreamCreate(&first));
+    CHECK(cudaStreamCreate(&second));
+    for (int i = 1; i <= 100; i++) {
+        CHECK(cudaMemsetAsync(chunks.at + i, 0, sizeof(int), first));
+    }
+    CHECK(cudaMemsetAsync(chunks.at, 0, sizeof(int), second));
+    int *again = chunks.at + (is_filled_again ? 37 : 0);
+    CHECK(cudaMemsetAsync(again, 1, sizeof(int), second)); // <- race
+    CHECK(cudaStreamDestroy(first));
+    CHECK(cudaStreamDestroy(second));
+}
+
+SCENARIO(one_of_many_queued_chunks_is_written_in_another_stream) {
+    meet_an_early_chunk(true);
+}
+
+SCENARIO(a_chunk_beside_many_queued_ones_is_written_in_another_stream) {
+    meet_an_early_chunk(false);
+}
