@@ -16,9 +16,24 @@ allow_shared_barriers() {
     fi
 }
 
+# With its support for halves off, CUB takes every type for one that it can reduce in pairs, and
+# then fails an assertion. The folder's new time stamp retires its precompiled headers.
+reduce_floats_singly() {
+    header=$1/cub/thread/thread_reduce.cuh
+    if [ -w "$header" ] && ! grep -q '^&& false$' "$header"; then
+        sed -i 's/^ *&& is_same<T, __nv_bfloat16>::value$/&\n#else\n\&\& false/' "$header"
+        touch "$1"
+    fi
+}
+
+edit() {
+    allow_shared_barriers "$1"
+    reduce_floats_singly "$1"
+}
+
 for folder; do
     if [ -d "$folder/cccl-$version" ]; then
-        allow_shared_barriers "$folder/cccl-$version"
+        edit "$folder/cccl-$version"
         echo "$folder/cccl-$version"
         exit 0
     fi
@@ -32,7 +47,7 @@ for folder; do
         printf '%s\n' "$log" >&2
         break
     fi
-    allow_shared_barriers "$draft/nvidia/cu13/include/cccl"
+    edit "$draft/nvidia/cu13/include/cccl"
     # Another run may have finished first.
     mv -T "$draft/nvidia/cu13/include/cccl" "$folder/cccl-$version" 2>/dev/null || [ -d "$folder/cccl-$version" ]
     echo "$folder/cccl-$version"

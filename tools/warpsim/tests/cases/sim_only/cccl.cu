@@ -25,6 +25,20 @@ SCENARIO(a_block_primitive) {
     EXPECT(out.get(0) == 94 * 95 / 2);
 }
 
+__global__ void sum_floats(float *out) {
+    float items[] = {1, 2, 3, (float)threadIdx.x};
+    float sum = cub::BlockReduce<float, 32>().Sum(items);
+    if (threadIdx.x == 0) {
+        *out = sum;
+    }
+}
+
+SCENARIO(several_floats_in_each_thread) {
+    Array<float> out(1);
+    sum_floats<<<1, 32>>>(out);
+    EXPECT(out.get(0) == 32 * 6 + 31 * 16);
+}
+
 __global__ void sum_twice(int *out) {
     using Reduce = cub::BlockReduce<int, 96>;
     __shared__ Reduce::TempStorage scratch;
