@@ -37,26 +37,31 @@ STEP(bfs_frontier, IDEAS(levels_are_shared_out, work_follows_frontier), .groups 
 static void private_queues(const Case *c) {
     c = case_in_group("tree");
     double atomics = COUNT(global_atomics) / c->vertices;
+    bool has_queue = COUNT(shared_store_bytes) / 4 / c->vertices >= 0.4;
     cr_assert_leq(atomics, 1.6,
-                  "There are %.1f global atomics for each vertex. Claiming it takes one. Collect a "
-                  "block's vertices in shared memory, and reserve room for them all with one more.",
-                  atomics);
-    cr_assert_geq(COUNT(shared_store_bytes) / 4 / c->vertices, 0.4,
-                  "The vertices do not pass through shared memory. Give each block a queue there.");
+                  "There are %.1f global atomics for each vertex. Claiming it takes one. %s",
+                  atomics,
+                  has_queue ? "Only one edge leads to each vertex of this graph. See that only one "
+                              "thread follows each edge, and that a block reserves room for its "
+                              "whole queue at once."
+                            : "Collect a block's vertices in shared memory, and reserve room for "
+                              "them all with one more.");
+    cr_assert(has_queue,
+              "The vertices do not pass through shared memory. Give each block a queue there.");
 }
 
 STEP(bfs_private, IDEAS(levels_are_shared_out, work_follows_frontier, private_queues),
      .groups = "tree star deep wide", HOST_STEERS);
 
-// Each vertex has 67 edges, to consecutive vertices, so the loads of levels cost little. A thread
-// for each vertex touches a sector of `targets` for each edge, and a group of four about a third of
-// one.
+// Each vertex has 67 edges, to consecutive vertices, so the loads of levels cost little. The search
+// follows two thirds of the edges, and a thread for each vertex touches a sector of `targets` for
+// each of those. Groups of 1, 2, 4, 8 and 32 lanes make 0.71, 0.42, 0.28, 0.23 and 0.27 in all.
 static void edges_side_by_side(const Case *c) {
     c = case_in_group("dense");
     double sectors = COUNT(global_load_sectors) / c->edges;
     cr_assert_leq(
-        sectors, 0.8,
-        "In a graph with 67 edges from each vertex, the loads touch %.1f sectors for each "
+        sectors, 0.5,
+        "In a graph with 67 edges from each vertex, the loads touch %.2f sectors for each "
         "edge. If neighbouring lanes take neighbouring edges, that is under 0.5.",
         sectors);
 }
