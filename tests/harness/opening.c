@@ -7,25 +7,24 @@
 
 enum { FIRST_LINES = 12, LAST_LINES = 6, LINE_BYTES = 160, COMPARED_BYTES = 200 };
 
-void opening_add_writer(Call *call, const Buffer *buffer, const uint8_t *got, Text *message) {
-    const Trial *trial = call->trial;
-    if (!trial_asks_for(trial, "opens_failures") || trial_has_result(trial) || trial->on_card ||
-        buffer->plan.place == IN_HOST_MEMORY) {
-        return;
-    }
-    size_t byte = buffer_first_wrong_byte(buffer, got), element = byte / buffer->format->bytes;
+// Runs the case alone, and names the last writer of this byte if its element is wrong again. If
+// another is wrong in its place, returns where that starts. Otherwise returns SIZE_MAX.
+static size_t add_writer_of(Call *call, const Buffer *buffer, size_t byte, Text *message) {
+    size_t element = byte / buffer->format->bytes, other = SIZE_MAX;
     OWNED char *name = text_format("%s[%zu]", buffer->plan.name, element);
     OWNED char *asked = text_format("%s:%zu", buffer->plan.name, byte);
     Call again;
     json_t *simulation = run_alone(call, asked, &again);
     Answer answer = again.answers[buffer - call->buffers.at];
     const json_t *writer = json_object_get(simulation, "last_writer");
-    if (writer && answer.guarded &&
-        buffer_is_wrong(buffer, answer.guarded + answer.guard_bytes, element)) {
+    const uint8_t *got = writer && answer.guarded ? answer.guarded + answer.guard_bytes : NULL;
+    if (got && buffer_is_wrong(buffer, got, element)) {
         text_addf(message,
                   json_is_null(writer) ? "No thread wrote %s%s.\n" : "%s was last written by %s.\n",
                   name, json_text_at(writer, "words"));
-    } else if (writer && answer.guarded) {
+    } else if (got && buffer_count_wrong(buffer, got)) {
+        other = buffer_first_wrong_byte(buffer, got);
+    } else if (got) {
         text_addf(message,
                   "%s is right when this case runs alone. So it depends on what an earlier call "
                   "left behind, or on the order of the blocks.\n",
@@ -35,6 +34,22 @@ void opening_add_writer(Call *call, const Buffer *buffer, const uint8_t *got, Te
         free(again.answers[i].guarded);
     }
     json_decref(simulation);
+    return other;
+}
+
+void opening_add_writer(Call *call, const Buffer *buffer, const uint8_t *got, Text *message) {
+    const Trial *trial = call->trial;
+    if (!trial_asks_for(trial, "opens_failures") || trial_has_result(trial) || trial->on_card ||
+        buffer->plan.place == IN_HOST_MEMORY) {
+        return;
+    }
+    // Where threads fill a queue, their order decides which elements a mistake reaches.
+    size_t other = add_writer_of(call, buffer, buffer_first_wrong_byte(buffer, got), message);
+    if (other != SIZE_MAX) {
+        text_addf(message, "This case also fails when it runs alone, first at %s[%zu].\n",
+                  buffer->plan.name, other / buffer->format->bytes);
+        add_writer_of(call, buffer, other, message);
+    }
 }
 
 // It is cut between characters, and nothing in it can act on a terminal.

@@ -50,6 +50,25 @@ Test(opening, a_wrong_answer_names_its_writer_and_can_be_debugged) {
     support_expect_output(check_with("", "", ""), "No thread wrote out[256].\n");
 }
 
+Test(opening, a_mistake_that_moves_is_followed_in_the_run_alone) {
+    ProcessResult result = course_copy_run(
+        "%s",
+        "cat >mine.cu <<END\n"
+        "#include \"vector_add.h\"\n"
+        "__global__ void add(float *out, const float *a, const float *b, int n, int skipped) {\n"
+        "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+        "    if (i < n && !(n == 33 && i == skipped)) out[i] = a[i] + b[i];\n"
+        "}\n"
+        "void vector_add(float *out, const float *a, const float *b, int n) {\n"
+        "    static int calls;\n"
+        "    add<<<(n + 255) / 256, 256>>>(out, a, b, n, calls++ ? 5 : 6);\n"
+        "}\n"
+        "END\n"
+        "tutor check vector_add_grid --file mine.cu");
+    support_expect_output(result, "alone, first at out[6].\n    No thread wrote out[6].\n");
+    cr_expect_null(strstr(result.output, "left behind"));
+}
+
 Test(opening, a_fault_names_its_case_although_later_ones_ran) {
     ProcessResult result = check_with("if (i == 40) out[i] = 0;", "", "");
     expect_only_its_output(result);
