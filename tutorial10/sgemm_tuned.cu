@@ -1,5 +1,5 @@
-// The last few percent. Each cycle in which a warp issues no multiply-add is lost, so the main loop
-// tests for no edge, copies B in runs of 16 bytes, and reads its factors before it needs them.
+// The last few percent. Each cycle in which a scheduler issues no multiply-add is lost, so the main
+// loop tests for no edge, copies B in runs of 16 bytes, and reads its factors before it needs them.
 #include <cuda_pipeline.h>
 #include <stdint.h>
 

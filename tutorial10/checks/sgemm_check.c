@@ -71,14 +71,16 @@ IDEA(wide_copies, RATIO(global_load_bytes, global_load_requests), >, 145,
 
 // Most of this case's tiles lie beyond the matrices. Testing each float, and storing a zero if it
 // does not exist, leaves under 15% to the copies. Loading only one or two of the 8 pieces so leaves
-// 75%.
+// 75%. Skipping those copies is right too, but keeps the tests: the first piece then outweighs
+// them.
 static void no_zeros_in_loop(const Case *c) {
     c = case_in_group("ragged");
     double copied = 100 * RATIO(async_copy_bytes, shared_store_bytes);
     cr_assert(
         copied > 55,
-        "At the edges of C, copies fill only %.0f%% of the tiles, and ordinary stores fill the "
-        "rest. Clamp the rows and columns, so that the main loop needs no test and no zeros.",
+        "At the edges of C, copies bring only %.0f%% of what is put into the tiles. So the "
+        "main loop tests for the edges, to skip a copy or to store a zero. Clamp the rows and "
+        "columns instead, so that every copy runs with no test.",
         copied);
 }
 

@@ -81,7 +81,7 @@ static const Case CASES[] = {
     {GPU_ONLY, SHAPE(1 << 20, 1, 2)},
     {GPU_ONLY, SHAPE(1, 1 << 20, 2)},
     {TIMED("headline", 4096, 4096, 4096)},
-    {TIMED("odd", 4091, 4093, 4099)},       // Primes: no tile fits, no row is aligned.
+    {TIMED("odd", 4091, 4093, 4099)},       // Primes: no tile fits, most rows are unaligned.
     {TIMED("sixteenth", 2048, 2048, 1024)}, // A sixteenth of the arithmetic.
     {TIMED("small", 1024, 1024, 1024)},     // A sixteenth of the elements.
 };

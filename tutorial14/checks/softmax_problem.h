@@ -65,7 +65,7 @@ static const Case CASES[] = {
     {GPU_ONLY, .rows = 70001, .cols = 3},
     {GPU_ONLY, .rows = ROW_KINDS, .cols = SOFTMAX_MAX_COLS - 1},
     {TIMED("headline"), .rows = 32768, .cols = 4096},
-    // Primes: no row is aligned, and a warp is nearly idle.
+    // Primes: most rows are unaligned, and a warp is nearly idle.
     {TIMED("odd"), .rows = 32749, .cols = 4099},
     {TIMED("sixteenth"), .rows = 2048, .cols = 4096},
     // The rows in progress overflow the L2 cache.

@@ -70,7 +70,7 @@ static inline RowErrors tolerate_row(double *tolerances, const float *x, int col
 #define TIMED(name) BENCHMARK(name), .is_timed = true
 #define IF_TIMED .absolute = is_timed ? 32 * rounding_of(cols) : 0
 
-// "odd" has primes, so no row is aligned.
+// "odd" has primes, so most rows are unaligned.
 #define TIMED_CASES(prefix, main)                                                                  \
     {TIMED(main), .rows = 16384, .cols = 4096},                                                    \
         {TIMED(prefix "odd"), .rows = 16381, .cols = 4099},                                        \
