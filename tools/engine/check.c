@@ -215,6 +215,21 @@ static Outcome compile_only(Engine *engine, const Step *step, const char *source
 }
 
 // A toolkit that is too old for the step, or lacks a library, says nothing about the work.
+// What ptxas says when it cannot keep wgmma asynchronous, or ignores a setmaxnreg.
+static char *performance_notes(const char *log) {
+    Text notes = {0};
+    for (const char *at = log; at && (at = strstr(at, "Potential Performance Loss"));) {
+        int length = (int)strcspn(at, "\n");
+        text_addf(&notes, "%s%.*s\n",
+                  notes.length
+                      ? ""
+                      : "The file builds for a GPU, but ptxas warns that it may be slow there:\n",
+                  length, at);
+        at += length;
+    }
+    return text_take(&notes);
+}
+
 Outcome check_with_nvcc(Engine *engine, const Step *step, const char *source) {
     bool has_nvcc = engine->host.nvcc && !text_equal(getenv("WARPSIM_NVCC"), "none");
     Built built =
@@ -226,7 +241,10 @@ Outcome check_with_nvcc(Engine *engine, const Step *step, const char *source) {
         is_refused ? VERDICT_COMPILE_ERROR : VERDICT_PASS, BACKEND_SIMULATOR,
         is_refused
             ? text_format("nvcc refuses this file, so it would not build for a GPU:\n%s", built.log)
-            : text_copy("")};
+            : performance_notes(built.status == BUILT ? built.log : NULL)};
+    if (!is_refused && *outcome.message) {
+        unlink(built.path); // A build that is kept has no log, and the next check would be silent.
+    }
     built_free(&built);
     return outcome;
 }

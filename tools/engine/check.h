@@ -19,7 +19,7 @@ typedef struct {
 Outcome check_step(Engine *engine, const Step *step, const char *source);
 
 // Whether nvcc, where it is installed, accepts a file that only the simulator has compiled: a
-// compile error if it does not, and otherwise a pass.
+// compile error if it does not, and otherwise a pass, with any notes of ptxas on lost speed.
 Outcome check_with_nvcc(Engine *engine, const Step *step, const char *source);
 
 // Writes the job of the settings' case into `folder`, so that a worker can be run on it under any

@@ -87,6 +87,8 @@ static void ask_nvcc(Checking *checking, const Step *step) {
             progress_record_verdict(step, opinion.verdict, backend_name(opinion.backend),
                                     fingerprint);
         }
+    } else if (*opinion.message) {
+        terminal_print_indented(opinion.message);
     }
     outcome_free(&opinion);
 }

@@ -131,3 +131,15 @@ Test(card, without_one_nvcc_is_still_asked_after_the_verdict_or_first_if_strict)
     support_expect_output(result, "nvcc refuses this file");
     cr_expect(!strstr(result.output, "pass"));
 }
+
+Test(card, every_check_passes_on_what_ptxas_says_of_lost_speed) {
+    ProcessResult result = course_copy_run(
+        "export NVCC=$PWD/tools/tutor/tests/machines/nvcc.sh WARPSIM_NVCC= TIMING=0 "
+        "PROGRAM_SAYS=unlinked "
+        "NVCC_NOTES='ptxas info : (C7514) Potential Performance Loss: serialized\nother words'\n"
+        "tutor check vector_add_single --solutions >first\n"
+        "tutor check vector_add_single --solutions | tee second\ncmp first second");
+    support_expect_status(result, 0);
+    support_expect_output(result, "slow there:\n    Potential Performance Loss: serialized\n");
+    cr_expect(!strstr(result.output, "other words"));
+}

@@ -1,6 +1,7 @@
 #!/bin/sh
 # A stand-in for nvcc whose programs run in the simulator, unchecked, as if that were a GPU.
 # NVCC_SAYS makes it fail with that message, and PROGRAM_SAYS makes its programs do so.
+# NVCC_NOTES makes it print that and succeed.
 set -eu
 
 echo "$*" >>nvcc.log
@@ -12,6 +13,7 @@ if [ -n "${NVCC_SAYS:-}" ]; then
     echo "$NVCC_SAYS" >&2
     exit 1
 fi
+[ -z "${NVCC_NOTES:-}" ] || echo "$NVCC_NOTES" >&2
 case " $* " in *' -c '*)
     for word; do
         shift
