@@ -2,7 +2,11 @@
 // asks the race check's history. To read them after the write is an error. To write them after
 // the read is undefined too but mostly works, and gets a warning. Textures and surfaces are read
 // through that cache too, but may be written after the read.
-#include "warpsim/core/machine/events.h"
+//
+// A launch that starts early also runs while those before it write, even if it waits before it
+// reads: nothing ties a load of data that is said not to change to its place after the wait.
+#include "warpsim/observers/read_only.h"
+
 #include "warpsim/core/machine/report.h"
 #include "warpsim/observers/race_parts.h"
 
@@ -60,12 +64,73 @@ static void search(Warp *warp, const Access *access, AccessKind kind) {
     }
 }
 
+static void report_overlap(Warp *warp, const Access *access, unsigned lane, Epoch write,
+                           const char *promise, bool is_hazard) {
+    Machine *machine = warp->launch->machine;
+    Cause cause = {.kind = FINDING_RACE,
+                   .place = report_place(warp->frame, access->instruction),
+                   .is_hazard = is_hazard};
+    Finding *finding = report_lanes(warp, lane_bit(lane), cause);
+    if (!finding) {
+        return;
+    }
+    finding->other = machine->checked.instructions.at[write.instruction]->place;
+    finding->message =
+        describe(machine, "%s lets this read move above the wait for the write on %s", promise,
+                 describe_place(machine, finding->other, cause.place));
+    finding->evidence = describe(
+        machine, "%s reads %s, which %s writes", report_thread(warp, lane),
+        describe_part(machine, access->object, (int64_t)access->offsets[lane], access->bytes),
+        describe_thread(machine, write.serial, write.lane));
+    finding->detail =
+        describe(machine, "This kernel may start before %s has ended.",
+                 describe_operation(machine, timeline_launch_of(&machine->timeline, write.serial),
+                                    cause.place));
+    finding->advice = describe(
+        machine,
+        "%s promises that nothing else writes the data while this kernel runs, so the compiler may "
+        "load it before cudaGridDependencySynchronize(). Use a plain load, through a plain "
+        "pointer.",
+        promise);
+}
+
+// A write that does not precede the read at all is the race check's to report.
+static bool is_only_waited_for(const Warp *warp, unsigned lane, Epoch write) {
+    const Launch *launch = warp->launch;
+    return write.serial && write.serial >= launch->view.horizon &&
+           distance_to(warp, write) == OTHER_LAUNCH &&
+           !clock_covers(&launch->operation->early_clock,
+                         timeline_launch_of(&launch->machine->timeline, write.serial)) &&
+           happens_before_precedes(warp, lane, write, false);
+}
+
+void read_only_check_overlap(Warp *warp, const Access *access, const char *promise,
+                             bool is_hazard) {
+    const History *history = history_of(access->object);
+    if (!history || access->object->kind == OBJECT_SHARED) {
+        return;
+    }
+    for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
+        const Epoch *plane = kind_writes(kind) ? history->planes[kind][0] : NULL;
+        FOR_EACH_LANE (lane, plane ? access->lanes : 0) {
+            FOR_EACH_CELL (cell, access->object, access->offsets[lane], access->bytes) {
+                if (is_only_waited_for(warp, lane, plane[cell])) {
+                    report_overlap(warp, access, lane, plane[cell], promise, is_hazard);
+                }
+            }
+        }
+    }
+}
+
 // An object's slot holds the last launch that read it with __ldg.
 void read_only_on_access(Warp *warp, const Access *access) {
     if (access->instruction->risk == RISK_READ_ONLY) {
         SLOT(access->object, read_only) = warp->launch->operation;
         search(warp, access, PLAIN_WRITE);
         search(warp, access, ATOMIC_WRITE);
+        if (warp->launch->operation->starts_early) {
+            read_only_check_overlap(warp, access, "__ldg", false);
+        }
     } else if (access->instruction->risk == RISK_TEXTURE_CACHE) {
         search(warp, access, PLAIN_WRITE);
         search(warp, access, ATOMIC_WRITE);

@@ -7,6 +7,8 @@
 // is recorded unless a restricted parameter shares its object with another. A kernel's promise is
 // for all its threads, and each byte remembers its last reader and writer. A device function's is
 // for one call, whose latest accesses are kept.
+//
+// The other writer may also be an earlier launch that this one overlaps. read_only.c looks for it.
 #include "warpsim/observers/restricted.h"
 
 #include <ctype.h>
@@ -16,6 +18,7 @@
 #include "warpsim/core/machine/platform.h"
 #include "warpsim/core/machine/report.h"
 #include "warpsim/observers/pointers.h"
+#include "warpsim/observers/read_only.h"
 
 enum { MAX_SITES = 256, KEPT_ACCESSES = 32 };
 
@@ -115,7 +118,7 @@ static BaseSet restricted_parameters(Machine *machine, const Function *function)
     if (!set) {
         set = arena_take(&machine->words, 1, sizeof *set);
         table_put(known, NULL, (uintptr_t)function, set);
-        OWNED char *signature = function->parameters.count > 1 ? read_signature(function) : NULL;
+        OWNED char *signature = function->parameters.count ? read_signature(function) : NULL;
         const Bases *bases =
             signature && strstr(signature, "__restrict") ? bases_of(function) : NULL;
         for (unsigned i = 0; bases && i < bases->count; i++) {
@@ -129,7 +132,7 @@ static BaseSet restricted_parameters(Machine *machine, const Function *function)
 }
 
 bool restricted_has_promises(Machine *machine, const Function *function) {
-    return restricted_parameters(machine, function);
+    return function->parameters.count > 1 && restricted_parameters(machine, function);
 }
 
 // A frame only ever serves one function.
@@ -265,6 +268,28 @@ static bool has_rival(const Warp *warp, const Frame *frame, int base, const Acce
     return false;
 }
 
+static bool writes_through(const Function *function, int base) {
+    VECTOR_EACH (instruction, function->code) {
+        if ((instruction->opcode == OP_STORE || instruction->opcode == OP_ATOMIC) &&
+            bases_roots(function, instruction) & BIT(base)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// nvcc takes the read-only path for a restricted pointer that is only read, whether or not it is
+// const. One that is also written gets plain loads, which mostly stay in their place.
+static void check_overlap(Warp *warp, const Frame *frame, int base, const Access *access) {
+    if (warp->launch->operation->starts_early && access->instruction->opcode == OP_LOAD &&
+        access->instruction->risk != RISK_READ_ONLY && !access->instruction->is_volatile &&
+        !access->instruction->scope &&
+        ((const FrameState *)SLOT(frame, restricted))->restricted & BIT(base)) {
+        read_only_check_overlap(warp, access, "__restrict__",
+                                writes_through(frame->function, base));
+    }
+}
+
 void restricted_on_access(Warp *warp, const Access *access) {
     const Frame *outermost = NULL;
     for (const Frame *frame = warp->frame; frame; frame = frame->caller) {
@@ -279,6 +304,7 @@ void restricted_on_access(Warp *warp, const Access *access) {
         if (base < 0 || !bases_of(frame->function)->at[base].parameter) {
             return;
         }
+        check_overlap(warp, frame, base, access);
         if (has_rival(warp, frame, base, access)) {
             Site site = {report_place(warp->frame, access->instruction), base,
                          access->direction != ACCESS_LOAD};

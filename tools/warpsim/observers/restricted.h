@@ -3,5 +3,5 @@
 
 #include "warpsim/core/machine/machine.h"
 
-// Whether any of the function's parameters is declared __restrict__.
+// Whether the function has several parameters, of which any is declared __restrict__.
 bool restricted_has_promises(Machine *machine, const Function *function);

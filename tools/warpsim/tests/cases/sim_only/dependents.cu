@@ -191,3 +191,59 @@ SCENARIO(a_graph_keeps_the_early_start) {
     Array<int> a(N, 0), b(N);
     replay_twice(add_one, never_wait, a, b);
 }
+
+static void follow_a_writer(Kernel kernel) {
+    Array<int> a(N, 0), b(N), c(N);
+    add_one<<<2, N / 2>>>(b, a);
+    launch_early(kernel, c, b);
+}
+
+__global__ void read_restricted(int *out, const int *__restrict__ in) {
+    WAIT();
+    out[global_index()] = in[global_index()]; // <- race
+}
+SCENARIO(a_restricted_read_may_move_above_the_wait) {
+    // says: __restrict__ lets this read move above the wait
+    follow_a_writer(read_restricted);
+}
+
+SCENARIO(what_has_ended_or_is_only_read_may_be_restricted) {
+    Array<int> a(N, 0), b(N), c(N), d(N);
+    add_one<<<2, N / 2>>>(b, a);
+    launch_early(read_restricted, c, a);
+    launch_early(add_one_then_trigger, d, c);
+    launch_early(read_restricted, a, c);
+    read_restricted<<<2, N / 2>>>(d, a);
+    EXPECT(d.get(3) == 0);
+}
+
+__device__ int own_element(const int *__restrict__ values) {
+    return values[global_index()]; // <- race
+}
+__global__ void read_in_function(int *out, const int *in) {
+    WAIT();
+    out[global_index()] = own_element(in);
+}
+SCENARIO(so_may_one_in_a_function) {
+    follow_a_writer(read_in_function);
+}
+
+__global__ void read_with_ldg(int *out, const int *in) {
+    WAIT();
+    out[global_index()] = __ldg(in + global_index()); // <- race
+}
+SCENARIO(so_may_an_ldg) {
+    // says: __ldg lets this read move above the wait
+    follow_a_writer(read_with_ldg);
+}
+
+__global__ void update_restricted(int *__restrict__ out, const int *) {
+    WAIT();
+    out[global_index()] += 1; // <- warning: race
+}
+SCENARIO(a_restricted_update_mostly_works) {
+    Array<int> a(N, 0), b(N);
+    add_one<<<2, N / 2>>>(b, a);
+    launch_early(update_restricted, b, nullptr);
+    EXPECT(b.get(0) == 2);
+}
