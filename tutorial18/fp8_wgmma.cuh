@@ -1,5 +1,4 @@
-// What step 9 needs beside hopper.cuh: wgmma for FP8, and a way to move registers between
-// warpgroups. Compile for sm_90a.
+// What step 9 needs beside hopper.cuh: the TMA and wgmma for FP8. Compile for sm_90a.
 #pragma once
 
 #include "fp8_gemm.h"
@@ -44,17 +43,6 @@ __device__ __forceinline__ void wgmma_e4m3(float sums[FP8_WGMMA_COLS / MMA_COLS]
 // only once. The shuffle shows the compiler that the lanes agree, so it can compute them there.
 __device__ __forceinline__ int warpgroup_index() {
     return __shfl_sync(0xffffffff, threadIdx.x / WARPGROUP_SIZE, 0);
-}
-
-// All the threads of a warpgroup call one of these together, to have COUNT registers each from then
-// on. COUNT is a multiple of 8, from 24 to 256. The kernel needs __launch_bounds__(threads, 1).
-template <int COUNT> __device__ __forceinline__ void lower_registers_to() {
-    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(COUNT));
-}
-
-// This waits until the block's other warpgroups have given up enough.
-template <int COUNT> __device__ __forceinline__ void raise_registers_to() {
-    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(COUNT));
 }
 
 #ifdef __WARPSIM__

@@ -102,10 +102,10 @@ __global__ void __launch_bounds__(BLOCK_SIZE, 1)
     // BEGIN TASK
     // | // TODO: Give each warpgroup its registers and its job.
     if (threadIdx.x < PRODUCER) {
-        raise_registers_to<232>();
+        registers_grow_to<232>();
         consume(shared, out, tiles, k);
     } else {
-        lower_registers_to<40>();
+        registers_shrink_to<40>();
         if (threadIdx.x == PRODUCER) {
             produce(shared, a, b, tiles, k);
         }

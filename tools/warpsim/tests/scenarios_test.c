@@ -136,6 +136,13 @@ Test(scenarios_at_length, hoppers_instructions_run_and_their_mistakes_are_named)
     cr_expect_gt(local_requests(folder, "maps_beside_a_local_array"), 0);
 }
 
+Test(scenarios_at_length, a_block_shares_out_only_its_own_registers) {
+    const char *path = CASES "sim_only/register_pool.cu";
+    OWNED char *folder = support_folder();
+    expect_run(simulate("--build", folder, "-arch=sm_90a", path), 0, "");
+    run_built_file(path, folder, "--devices=1");
+}
+
 Test(scenarios_at_length, a_dependent_launch_races_until_it_waits) {
     const char *path = CASES "sim_only/dependents.cu";
     OWNED char *folder = support_folder();

@@ -10,6 +10,7 @@
 #include "warpsim/core/machine/bytes.h"
 #include "warpsim/core/machine/events.h"
 #include "warpsim/core/machine/report.h"
+#include "warpsim/core/program/resources.h"
 
 // A factor is made of core matrices, of 8 rows of one chunk each.
 enum { SWIZZLE_ROW_BYTES = 128, CORE_ROWS = 8, LINE_BYTES = 2 * CHUNK_BYTES, MULTIPLY_STEPS = 8 };
@@ -193,23 +194,27 @@ static void multiply(Warp *warp, const Instruction *instruction) {
     warp->launch->steps += MULTIPLY_STEPS;
 }
 
-// A warp that asks for more waits until others have given some up. Those that have not said yet
-// are taken to end up with the least.
+// A warp that asks for more waits until others of its block have given some up: the rest of the
+// multiprocessor's are out of reach. Those that have not said yet are taken to end up with the
+// least.
 static void set_registers(Warp *warp, const Instruction *instruction) {
+    const Launch *launch = warp->launch;
     warp->notes.registers = instruction->target;
-    uint32_t total = 0;
-    FOR_EACH_WARP(other, warp->launch, warp->block) {
+    uint32_t warps = launch->operation->warps_per_block, threads = WARP_SIZE * warps;
+    uint32_t total = 0, each = resources_pooled_registers(launch->kernel->ptx, warps);
+    FOR_EACH_WARP(other, launch, warp->block) {
         total += WARP_SIZE * GREATER(other->notes.registers, (uint32_t)FEWEST_SET_REGISTERS);
     }
-    Finding *finding = total > MULTIPROCESSOR_REGISTERS
-                           ? issuer_report((Issuer){warp, instruction, 0}, FINDING_HANG)
-                           : NULL;
+    Finding *finding =
+        total > threads * each ? issuer_report((Issuer){warp, instruction, 0}, FINDING_HANG) : NULL;
     if (finding) {
-        finding->message = "the block's warps ask for more registers than there are";
-        finding->detail =
-            describe(warp->launch->machine, "Together they want at least %" PRIu32 " of %d.", total,
-                     MULTIPROCESSOR_REGISTERS);
-        finding->advice = "A warpgroup can take only what the others give up.";
+        finding->message = "the block's warps ask for more registers than it started with";
+        finding->detail = describe(launch->machine,
+                                   "Together they want at least %" PRIu32 ". The block has %" PRIu32
+                                   ": %" PRIu32 " for each of %" PRIu32 " threads.",
+                                   total, threads * each, each, threads);
+        finding->advice = "A warpgroup can take only what the others give up, and waits for ever "
+                          "for more. Lower one of the counts.";
     }
 }
 

@@ -87,8 +87,12 @@ static void report_missing_lanes(Warp *warp, const Path *path) {
     if (!finding) {
         return;
     }
-    finding->message = describe(
-        machine, "only %u of the warp's 32 lanes reach this matrix operation", lane_count(lanes));
+    const Instruction *instruction = path_instruction(path);
+    bool is_for_warpgroup = instruction->opcode == OP_WARPGROUP;
+    bool sets_registers = is_for_warpgroup && instruction->mode == WARPGROUP_SETS_REGISTERS;
+    finding->message =
+        describe(machine, "only %u of the warp's 32 lanes reach this %s", lane_count(lanes),
+                 sets_registers ? "setmaxnreg" : "matrix operation");
     bool exists = warp->present & lane_bit(absent);
     finding->evidence =
         describe(machine, "%s is here, but %s %s", report_thread(warp, first_lane(lanes)),
@@ -96,9 +100,15 @@ static void report_missing_lanes(Warp *warp, const Path *path) {
                  !exists                         ? "ends within its warp"
                  : warp->live & lane_bit(absent) ? "goes elsewhere"
                                                  : "has finished");
-    finding->advice = "Each lane holds a part of the matrices, so all 32 must run it together. "
-                      "Branch only on values that the whole warp shares, and give the block a "
-                      "multiple of 32 threads.";
+    finding->advice =
+        sets_registers ? "Registers belong to whole warps, so all 128 threads of the warpgroup "
+                         "must run it. Do so before you pick out one thread."
+        : is_for_warpgroup
+            ? "All 128 threads of a warpgroup must run each wgmma, and its fence, commit and wait. "
+              "Branch only on values that they all share."
+            : "Each lane holds a part of the matrices, so all 32 must run it together. "
+              "Branch only on values that the whole warp shares, and give the block a "
+              "multiple of 32 threads.";
 }
 
 bool whole_warp_is_stuck(Warp *warp) {

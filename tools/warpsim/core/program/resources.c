@@ -43,6 +43,10 @@ static uint32_t allowance(const PtxFunction *kernel) {
     return kernel->max_registers ? LESSER(kernel->max_registers, limit) : limit;
 }
 
+uint32_t resources_pooled_registers(const PtxFunction *kernel, uint64_t warps) {
+    return (LESSER(allowance(kernel), resources_register_limit(warps)) + UNIT - 1) / UNIT * UNIT;
+}
+
 typedef struct {
     Pressure pressure;
     uint64_t local_bytes;

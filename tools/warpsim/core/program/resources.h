@@ -19,6 +19,10 @@ Resources resources_estimate(const PtxModule *module, const PtxFunction *kernel)
 // The most registers that each thread can have if so many warps are to share a multiprocessor.
 uint32_t resources_register_limit(uint64_t warps);
 
+// The most that each thread of a kernel with setmaxnreg starts with, in a block of so many warps.
+// ptxas gives it all that __launch_bounds__ or __maxnreg__ allows, up to its largest count.
+uint32_t resources_pooled_registers(const PtxFunction *kernel, uint64_t warps);
+
 // How many warps with so many registers can share a multiprocessor.
 uint32_t resources_warp_limit(uint32_t registers);
 
