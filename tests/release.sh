@@ -4,7 +4,7 @@
 set -eu
 
 unset MAKEFLAGS MAKELEVEL STEP FILE PREFIX DESTDIR
-export BACKEND=sim OPTIMISE=-O0
+export BACKEND=sim
 make --no-print-directory dist
 archive=$(echo "$PWD"/build/cuda-course-*.tar.gz)
 work=$(mktemp -d)

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Formatting, static checks and warnings for all code, and whether generated files are up to date.
+# Usage: lint.sh [generated|code], where the default is both.
 set -eu
 
 # Lists the source files with these endings, with a NUL after each.
@@ -35,14 +36,32 @@ small_linters() {
     return "$status"
 }
 
-# A failure stops nothing else, so that one run shows them all.
-small_linters >build/linters.log 2>&1 &
-beside=$!
-status=0
-echo 'generated files'
-build/bin/generate --check --run || status=1
-echo 'compiler warnings and clang-tidy'
-sources c cu | tidy || status=1
-wait "$beside" || status=1
-cat build/linters.log
-exit "$status"
+generated() {
+    echo 'generated files'
+    build/bin/generate --check --run
+}
+
+code() {
+    small_linters >build/linters.log 2>&1 &
+    beside=$!
+    failed=0
+    echo 'compiler warnings and clang-tidy'
+    sources c cu | tidy || failed=1
+    wait "$beside" || failed=1
+    cat build/linters.log
+    return "$failed"
+}
+
+case ${1:-both} in
+generated) generated ;;
+code) code ;;
+both)
+    # A failure stops nothing else, so that one run shows them all.
+    generated || is_stale=1
+    code && exit "${is_stale:-0}"
+    ;;
+*)
+    echo "usage: $0 [generated|code]" >&2
+    exit 2
+    ;;
+esac

@@ -9,7 +9,6 @@ chmod 755 "$work"
 solution=$PWD/tutorial02/solutions/vector_add_grid.cu
 build/bin/tutor assign "$work/homework" vector_add_grid >/dev/null
 unset MAKEFLAGS MAKELEVEL STEP FILE TUTORIALS
-export OPTIMISE=-O0
 cd "$work"
 mkdir -p student autograder/source autograder/submission
 unzip -q homework/handout.zip -d student
