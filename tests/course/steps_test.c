@@ -10,6 +10,7 @@
 
 #include "common/files.h"
 #include "engine/edits.h"
+#include "engine/libraries.h"
 #include "engine/validate.h"
 
 enum { MAX_CASES = 4096, LEAST_MISTAKES = 2 };
@@ -116,6 +117,20 @@ Test(steps, have_hints_and_known_mistakes) {
         cr_expect(mistakes >= LEAST_MISTAKES, "%s has %d known mistakes", (*step)->full_name,
                   mistakes);
         cr_expect((*step)->hints[1], "%s has fewer than two hints", (*step)->full_name);
+    }
+}
+
+// With a GPU, a step about a library is judged there alone. So it needs nothing that the simulator
+// would have to download, and may use any part of the library.
+Test(steps, about_a_library_name_it) {
+    load_steps();
+    VECTOR_EACH (each, steps) {
+        const Step *step = *each;
+        OWNED char *solution = file_read_text(step->solution);
+        if (strstr(solution, "<thrust/") || strstr(solution, "<cub/")) {
+            cr_expect(libraries_have_stand_ins(step->libraries), "%s lacks libraries = cccl",
+                      step->full_name);
+        }
     }
 }
 

@@ -214,7 +214,6 @@ static Outcome compile_only(Engine *engine, const Step *step, const char *source
     return outcome;
 }
 
-// A toolkit that is too old for the step, or lacks a library, says nothing about the work.
 // What ptxas says when it cannot keep wgmma asynchronous, or ignores a setmaxnreg.
 static char *performance_notes(const char *log) {
     Text notes = {0};
@@ -230,6 +229,7 @@ static char *performance_notes(const char *log) {
     return text_take(&notes);
 }
 
+// A toolkit that is too old for the step, or lacks a library, says nothing about the work.
 Outcome check_with_nvcc(Engine *engine, const Step *step, const char *source) {
     bool has_nvcc = engine->host.nvcc && !text_equal(getenv("WARPSIM_NVCC"), "none");
     Built built =

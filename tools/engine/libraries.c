@@ -17,12 +17,15 @@ typedef struct KnownLibrary {
     const char *flag;
     const char *host_probe; // For one that needs no toolkit: a main that fails unless it works.
     bool has_stand_in;      // warpsim does its work on the host, so it needs no toolkit there.
+    bool is_only_headers;
 } KnownLibrary;
 
 static const KnownLibrary KNOWN[] = {
     {"cublas", "cuBLAS", "cublas_v2.h", TOOLKIT, .has_stand_in = true},
     {"cufft", "cuFFT", "cufft.h", TOOLKIT, .has_stand_in = true},
     {"curand", "cuRAND", "curand.h", TOOLKIT, .has_stand_in = true},
+    {"cccl", "CCCL", "cub/version.cuh", TOOLKIT, .has_stand_in = true,
+     .is_only_headers = true},
     {"cusparse", "cuSPARSE", "cusparse.h", TOOLKIT},
     {"nvrtc", "NVRTC", "nvrtc.h", TOOLKIT, .has_stand_in = true},
     {"cuda", "the driver API", "cuda.h", TOOLKIT, .has_stand_in = true},
@@ -38,6 +41,13 @@ static const KnownLibrary KNOWN[] = {
                    "int main(void) { cl_uint n = 0; clGetPlatformIDs(0, 0, &n); return !n; }\n"},
 };
 
+static void add_link_flags(Command *command, const KnownLibrary *known) {
+    command_add_split(command, known->flag);
+    if (!known->is_only_headers) {
+        command_addf(command, "-l%s", known->name);
+    }
+}
+
 static void add_flags(const Host *host, Recipe *recipe, const FoundLibrary *found) {
     Command *command = &recipe->command;
     if (found->package) {
@@ -51,8 +61,7 @@ static void add_flags(const Host *host, Recipe *recipe, const FoundLibrary *foun
         OWNED char *home = toolkit_folder(host->nvcc);
         command_addf(command, "-Xlinker=-rpath=%s/lib64:%s/lib", home, home);
     }
-    command_add_split(command, found->known->flag);
-    command_addf(command, "-l%s", found->known->name);
+    add_link_flags(command, found->known);
 }
 
 static bool succeeds(Command *command, char **first_line) {
@@ -187,8 +196,9 @@ void libraries_add(Host *host, Recipe *recipe, const char *names) {
         const FoundLibrary *found = built_in ? NULL : find(host, *name);
         if (found) {
             add_flags(host, recipe, found);
+        } else if (built_in) {
+            add_link_flags(&recipe->command, built_in);
         } else {
-            command_add_split(&recipe->command, built_in ? built_in->flag : NULL);
             command_addf(&recipe->command, "-l%s", *name);
         }
     }
