@@ -281,7 +281,7 @@ void access_run(Worker *worker, const Op *op) {
         start = shared_address(shared_index(first));
         size = shared_size(worker, shared_index(first));
     } else {
-        worker_require(worker, instruction->space != SPACE_SHARED);
+        worker_require(worker, instruction->space != SPACE_SHARED && !instruction->is_volatile);
         use = global_find(worker, first, reach.bytes, direction);
         start = use->address;
         size = use->bytes;

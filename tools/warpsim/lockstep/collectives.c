@@ -1,30 +1,40 @@
-// Shuffles, votes and __syncwarp, where each warp's mask names just the lanes that are running and
-// every lane reads one that is. A __syncwarp orders nothing here, so a block that needs it to is
-// given up as a possible race.
+// Shuffles, votes, reductions and __syncwarp, where the masks part each warp's running lanes into
+// groups, and every lane reads one of its own group. A __syncwarp orders only shared memory here,
+// so a block that needs it for global memory is given up as a possible race.
 #include "warpsim/core/exec/collective.h"
-#include "warpsim/lockstep/worker.h"
+#include "warpsim/lockstep/warp_order.h"
 
-static void check_members(Worker *worker, const Instruction *instruction) {
+enum { GROUPS_SCRATCH = 2 };
+
+// Returns each thread's mask, or NULL if every warp's running lanes are one group.
+static const LaneMask *find_groups(Worker *worker, const Instruction *instruction) {
     const Values *values = &worker->values;
     const Value *named = &worker->frame->registers[instruction->in[instruction->input_count - 1]];
     const Mask *mask = values->mask;
-    const uint32_t *words = named->flags & VARIES ? value_words(values, named, 0) : NULL;
+    const LaneMask *groups =
+        named->flags & VARIES ? value_words(values, named, GROUPS_SCRATCH) : NULL;
+    bool is_parted = false;
     worker->flags_used |= named->flags;
     for (uint32_t warp = mask->start / WARP_SIZE; warp < mask->end / WARP_SIZE; warp++) {
-        LaneMask running = mask->bits[warp];
-        if (!running) {
-            continue;
-        }
-        const uint32_t *own = words ? words + (size_t)warp * WARP_SIZE : NULL;
-        LaneMask members = own ? own[first_lane(running)] : (LaneMask)named->base;
-        worker_require(worker, (members & values->masks.full->bits[warp]) == running);
-        FOR_EACH_LANE (lane, own ? running : 0) {
-            worker_require(worker, own[lane] == members);
+        const LaneMask *own = groups ? groups + (size_t)warp * WARP_SIZE : NULL;
+        for (LaneMask left = mask->bits[warp], group; left; left &= ~group) {
+            LaneMask members = own ? own[first_lane(left)] : (LaneMask)named->base;
+            group = members & values->masks.full->bits[warp];
+            worker_require(worker, !(group & ~left) && group & lane_bit(first_lane(left)));
+            FOR_EACH_LANE (lane, own ? group : 0) {
+                worker_require(worker, own[lane] == members);
+            }
+            is_parted |= group != left;
         }
     }
+    return is_parted ? groups : NULL;
 }
 
-static void shuffle(Worker *worker, const Op *op) {
+static inline LaneMask group_of(const Mask *mask, const LaneMask *groups, size_t thread) {
+    return mask->bits[thread / WARP_SIZE] & (groups ? groups[thread] : ALL_LANES);
+}
+
+static void shuffle(Worker *worker, const Op *op, const LaneMask *groups) {
     const Instruction *instruction = op->instruction;
     Values *values = &worker->values;
     const Value *data = &worker->frame->registers[op->in[0]];
@@ -50,6 +60,9 @@ static void shuffle(Worker *worker, const Op *op) {
             }
         }
         worker_require(worker, !(needed & ~running));
+        FOR_EACH_LANE (lane, groups ? running : 0) {
+            worker_require(worker, groups[base + lane] & lane_bit(sources[lane]));
+        }
         FOR_EACH_LANE (lane, running) {
             result.vector->words[base + lane] = words[base + sources[lane]];
         }
@@ -58,7 +71,7 @@ static void shuffle(Worker *worker, const Op *op) {
     worker_set(worker, op->out, result, false);
 }
 
-static void vote(Worker *worker, const Op *op) {
+static void vote(Worker *worker, const Op *op, const LaneMask *groups) {
     Values *values = &worker->values;
     const Value *predicate = &worker->frame->registers[op->in[0]];
     Collective mode = op->instruction->mode;
@@ -66,23 +79,46 @@ static void vote(Worker *worker, const Op *op) {
     value_where(values, predicate, bits);
     Value result = value_new(values, false);
     FOR_ALL_LANES (t, values->mask) {
-        LaneMask ayes = bits[t / WARP_SIZE], running = values->mask->bits[t / WARP_SIZE];
+        LaneMask group = group_of(values->mask, groups, t), ayes = bits[t / WARP_SIZE] & group;
         result.vector->words[t] = mode == VOTE_BALLOT ? ayes
                                   : mode == VOTE_ANY  ? ayes != 0
-                                  : mode == VOTE_ALL  ? ayes == running
-                                                      : !ayes || ayes == running;
+                                  : mode == VOTE_ALL  ? ayes == group
+                                                      : !ayes || ayes == group;
     }
     result.flags |= predicate->flags & IS_LOADED;
     worker_set(worker, op->out, result, false);
 }
 
+static void reduce(Worker *worker, const Op *op, const LaneMask *groups) {
+    Values *values = &worker->values;
+    const Value *data = &worker->frame->registers[op->in[0]];
+    const uint32_t *words = value_words(values, data, 0);
+    Value result = value_new(values, false);
+    FOR_EACH_THREAD (t, values->mask) {
+        LaneMask group = group_of(values->mask, groups, t);
+        uint32_t base = t - t % WARP_SIZE, leader = base + first_lane(group);
+        uint32_t total = t == leader ? words[t] : result.vector->words[leader];
+        FOR_EACH_LANE (lane, t == leader ? group & (group - 1) : 0) {
+            total = (uint32_t)op->instruction->atomic(total, words[base + lane], 0);
+        }
+        result.vector->words[t] = total;
+    }
+    result.flags |= data->flags & IS_LOADED;
+    worker_set(worker, op->out, result, false);
+}
+
 void collectives_run(Worker *worker, const Op *op) {
     Collective mode = op->instruction->mode;
-    worker_require(worker, mode <= VOTE_BALLOT);
-    check_members(worker, op->instruction);
-    if (mode >= VOTE_ALL) {
-        vote(worker, op);
+    worker_require(worker, mode <= VOTE_BALLOT || mode == REDUCE_LANES);
+    const LaneMask *groups = find_groups(worker, op->instruction);
+    if (mode == REDUCE_LANES) {
+        reduce(worker, op, groups);
+    } else if (mode >= VOTE_ALL) {
+        vote(worker, op, groups);
     } else if (mode != SYNC_WARP) {
-        shuffle(worker, op);
+        shuffle(worker, op, groups);
+    } else if (worker->warp_order) {
+        warp_order_note_sync(worker, groups);
     }
+    worker->has_synced_warps |= mode == SYNC_WARP;
 }

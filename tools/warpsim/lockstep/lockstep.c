@@ -75,6 +75,7 @@ static void attempt(Job *job) {
     job->finished = job->turn = job->steps = 0;
     job->is_steered = false;
     job->shared_cell_bits = job->wanted_shared_cell_bits;
+    job->orders_warps = job->wants_warps_ordered;
     memset(job->parts, 0, sizeof job->parts);
     for (Target *target = job->targets; target < job->targets + job->target_count; target++) {
         target_start(target, job);

@@ -13,6 +13,7 @@
 //   run           branches, calls and barriers
 //   arithmetic, collectives, locals, access, runs, textures
 //   shared, global, parts   what the observers would check, for each kind of memory
+//   warp_order    shared memory again, for blocks that rely on __syncwarp
 //   target        the records of a global object, and how to undo its writes
 //   crew          the threads that take the blocks
 //   repeat        launches that need not be run again

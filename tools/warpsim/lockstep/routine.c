@@ -103,10 +103,11 @@ static void sort_arithmetic(Routines *routines, Op *op) {
 }
 
 // Whether the instruction lets threads hand things to each other, which only the interpreter
-// judges.
+// judges. A volatile load or store does so only in global memory, where access.c gives it up.
 static bool communicates(const Instruction *instruction) {
     if (instruction->opcode != OP_ATOMIC) {
-        return instruction->scope || instruction->is_volatile;
+        bool is_access = instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE;
+        return instruction->scope || (instruction->is_volatile && !is_access);
     }
     return instruction->acquires || instruction->releases || instruction->mode == ATOMIC_COMPARES ||
            instruction->mode == ATOMIC_REPLACES;

@@ -114,6 +114,21 @@ static void run_side(Worker *worker, const LaneMask *bits, uint32_t start, uint3
     worker->kept = outer_kept;
 }
 
+static bool only_jumps_to(const Routine *routine, uint32_t at, uint32_t join) {
+    while (at != join && routine->code[at].kind == DO_JUMP && routine->code[at].offset > at) {
+        at = routine->code[at].offset;
+    }
+    return at == join;
+}
+
+// Whether the threads that go to `start` leave the kernel by a `return`, so that no barrier waits
+// for them. Those that an `if` or a loop leads to its end are not excused, and its mode says so.
+static bool returns_early(const Worker *worker, const Instruction *branch, uint32_t start) {
+    return branch->encloses_barrier && branch->joins_at_return && branch->mode == BRANCH_PLAIN &&
+           worker->frame->routine == worker->job->kernel &&
+           only_jumps_to(worker->job->kernel, start, branch->join);
+}
+
 // Returns where the running threads go on together.
 static uint32_t run_varying_branch(Worker *worker, const Op *op) {
     const Mask *mask = worker->values.mask;
@@ -124,11 +139,15 @@ static uint32_t run_varying_branch(Worker *worker, const Op *op) {
     if (!count || count == mask->count) {
         return count ? if_set : if_clear;
     }
+    uint32_t awaited = worker->awaited;
+    worker->awaited -= returns_early(worker, op->instruction, if_clear) ? mask->count - count : 0;
     run_side(worker, bits, if_set, join, if_clear);
     for (uint32_t warp = 0; warp < worker->values.masks.warps; warp++) {
         bits[warp] ^= mask->bits[warp];
     }
+    worker->awaited = awaited - (returns_early(worker, op->instruction, if_set) ? count : 0);
     run_side(worker, bits, if_clear, join, join);
+    worker->awaited = awaited;
     return join;
 }
 
@@ -140,11 +159,12 @@ static void note_trip(Worker *worker) {
     }
 }
 
-// With every thread here at once, none has skipped the barrier or come to it by another call.
+// With all that are awaited here at once, none has skipped the barrier or come to it by another
+// call.
 static void run_barrier(Worker *worker, const Op *op) {
     const Mask *mask = worker->values.mask;
     BarrierMode mode = op->instruction->mode;
-    worker_require(worker, mask->is_full && mode <= BARRIER_OR);
+    worker_require(worker, mask->count == worker->awaited && mode <= BARRIER_OR);
     shared_end_interval(worker);
     worker->barriers++;
     if (mode != BARRIER_PLAIN) {
@@ -367,6 +387,8 @@ void run_block(Worker *worker, uint64_t position) {
     worker->position = position;
     worker->block_start = worker->steps;
     worker->trips = worker->barriers = 0;
+    worker->awaited = worker->values.masks.threads;
+    worker->has_synced_warps = false;
     shared_start_block(worker);
     Activation *frame = open_frame(worker, job->kernel);
     const Function *kernel = job->kernel->function;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "warpsim/lockstep/runs.h"
+#include "warpsim/lockstep/warp_order.h"
 
 // A stamp is an interval's number and then a thread's. The numbers go on from block to block.
 enum { THREAD_BITS = 11, BY_ATOMICS = MAX_BLOCK_THREADS, BY_SEVERAL = MAX_BLOCK_THREADS + 1 };
@@ -14,6 +15,7 @@ typedef struct SharedVariable {
     uint8_t *data;
     uint32_t bytes, alignment, cells;
     uint32_t *writers, *readers;  // The readers are entered only if the list overflows.
+    OrderedCell *ordered;         // In their place, if the job orders warps.
     uint32_t cells_written;       // By this block.
     bool is_written, has_readers; // In this interval.
     struct SharedVariable *next;
@@ -41,6 +43,9 @@ void shared_start_block(Worker *worker) {
         shared->count =
             GREATER(worker->job->launch->program->shared.count, DYNAMIC_SHARED_INDEX + 1U);
         shared->by_index = arena_take(&worker->arena, shared->count, sizeof(SharedVariable *));
+    }
+    if (worker->job->orders_warps) {
+        warp_order_start_block(worker);
     }
     bool starts_again = !shared->stamp || shared->stamp > 2U * BLOCK_STAMPS;
     shared->block_stamp = shared->stamp = starts_again ? INTERVAL : shared->stamp;
@@ -70,6 +75,9 @@ static SharedVariable *add_variable(Worker *worker, uint32_t index) {
     variable->data = arena_take(&worker->arena, variable->bytes, 1);
     variable->writers = arena_take(&worker->arena, variable->cells, 2 * sizeof(uint32_t));
     variable->readers = variable->writers + variable->cells;
+    if (worker->job->orders_warps) {
+        variable->ordered = arena_take(&worker->arena, variable->cells, sizeof(OrderedCell));
+    }
     variable->next = shared->first;
     shared->reads = shared->reads
                         ? shared->reads
@@ -81,6 +89,15 @@ uint64_t shared_size(Worker *worker, uint32_t index) {
     worker_require(worker, index < worker->shared->count);
     const SharedVariable *variable = worker->shared->by_index[index];
     return (variable ? variable : add_variable(worker, index))->bytes;
+}
+
+// What barriers do not order, a __syncwarp may.
+static _Noreturn void doubt(Worker *worker) {
+    worker_require(worker, worker->has_synced_warps);
+    pthread_mutex_lock(&worker->job->lock);
+    worker->job->wants_warps_ordered = true;
+    pthread_mutex_unlock(&worker->job->lock);
+    worker_stop(worker, MUST_START_AGAIN);
 }
 
 typedef enum { STAMP_WRITER, STAMP_ATOMIC, STAMP_READER, FIND_WRITER, FIND_UNWRITTEN } Visit;
@@ -124,7 +141,9 @@ __attribute__((always_inline)) static inline uint32_t visit_runs(Worker *worker,
             }
         }
     }
-    worker_require(worker, !tally.doubts);
+    if (tally.doubts) {
+        doubt(worker);
+    }
     return tally.fresh;
 }
 
@@ -152,6 +171,9 @@ VECTORISED static void empty_list(Worker *worker, bool is_end) {
 
 void shared_end_interval(Worker *worker) {
     Shared *shared = worker->shared;
+    if (worker->warp_order) {
+        warp_order_note_barrier(worker);
+    }
     if (shared->read_count) {
         empty_list(worker, true);
     }
@@ -159,7 +181,9 @@ void shared_end_interval(Worker *worker) {
         for (uint32_t i = 0; variable->has_readers && variable->is_written && i < variable->cells;
              i++) {
             uint32_t writer = variable->writers[i], reader = variable->readers[i];
-            worker_require(worker, LESSER(writer, reader) < shared->stamp || writer == reader);
+            if (LESSER(writer, reader) >= shared->stamp && writer != reader) {
+                doubt(worker);
+            }
         }
         variable->is_written = variable->has_readers = false;
     }
@@ -197,6 +221,11 @@ uint8_t *shared_check(Worker *worker, uint32_t index, const Reach *reach, Direct
         ask_for_smaller_cells(worker, reach->bytes);
     }
     worker_require(worker, reach->bytes <= variable->alignment);
+    if (variable->ordered) {
+        runs_list(worker, &reach->offsets, reach->bytes);
+        warp_order_check(worker, variable->ordered, reach->bytes, direction);
+        return variable->data;
+    }
     if (direction != ACCESS_LOAD || variable->cells_written < variable->cells) {
         visit_now(worker, variable, reach, direction);
     }

@@ -48,6 +48,7 @@ typedef struct {
     uint64_t block_steps;                    // The most that one may take.
     bool may_use_atomic_results;
     uint8_t shared_cell_bits, wanted_shared_cell_bits;
+    bool orders_warps, wants_warps_ordered; // Shared memory is checked by warp_order.c.
 
     pthread_mutex_t lock;
     pthread_cond_t turn_passed;
@@ -118,6 +119,8 @@ typedef struct {
     uint64_t last_report;           // The steps at its last look at the clock.
     uint64_t position, block_start; // The running block, and the steps before it.
     uint64_t barriers;              // Those that the running block has passed.
+    uint32_t awaited;               // Its threads that have not returned early.
+    bool has_synced_warps;          // It has run a __syncwarp.
     uint64_t chunk;                 // Where its present blocks start in the order.
     bool is_first;                  // It is the device's own thread.
 
@@ -125,6 +128,7 @@ typedef struct {
     Run *runs;
     size_t run_count;
     struct Shared *shared;
+    struct WarpOrder *warp_order; // NULL unless the job orders warps.
     struct Use {
         Target *target;
         uint64_t address, bytes, cells_written;

@@ -66,6 +66,14 @@ Test(quick_launches, streams_barriers_textures_and_repeats_keep_their_checks) {
         {"fetches_of_what_is_written", "error: race"},
         {"fetches_of_unwritten_texels", "error: uninitialised"},
         {"exponentials", NULL, 1},
+        {"warps_in_order", NULL, 1},
+        {"read_before_the_warp_has_met", "error: race"},
+        {"write_before_the_warp_has_met", "error: race"},
+        {"read_from_another_warp", "error: race"},
+        {"read_from_another_half", "error: race"},
+        {"warps_in_order_with_a_cell_unwritten", "error: uninitialised"},
+        {"barrier_after_a_return", NULL, 1},
+        {"barrier_inside_an_if", "error: barrier"},
         {"results_of_atomics_at_first"},
     };
     run_cases(ALL, COUNT_OF(ALL), true);

@@ -84,7 +84,11 @@ static const char *const TOGETHER[] = {
     "if (size % 32 == 0) a = __shfl_xor_sync(~0U, (int)$E, 5);",
     "if (size % 32 == 0) a = __shfl_down_sync(~0U, a, $E & 3, 8);",
     "u = __ballot_sync(~0U, $C);",
-    "__syncwarp();"};
+    "__syncwarp();\nc = tile[min(t ^ (int)($E & 31), size - 1)];\n__syncwarp();",
+    "__syncwarp(half);\nc = ((volatile int *)tile)[min(t ^ 5, size - 1)];\n__syncwarp(half);",
+    "if (size % 32 == 0) a = __shfl_xor_sync(half, (int)$E, 9) + __any_sync(half, $C);",
+    "a = __reduce_min_sync(half, (int)$E) + __reduce_add_sync(~0U, (int)$E);",
+    "if (t > 37) return;\n__syncthreads();\nc = tile[size - 1 - t];\nb = __syncthreads_and($C);"};
 static const char *const MISTAKES[] = {"a = tile[size - 1 - t];\ntile[t] = b;",
                                        "tile[$E & 1] = t;",
                                        "a = tile[t + 1];",
@@ -103,7 +107,10 @@ static const char *const MISTAKES[] = {"a = tile[size - 1 - t];\ntile[t] = b;",
                                        "atomicAdd(&bins[0], 1);\na = bins[$E & 15];",
                                        "if (g == 100) own[0] = 2;",
                                        "own[g] = 1;\na = __ldg(&own[g]);",
-                                       "{ int none[2];\nnone[0] = 1;\nif (none[t & 1]) a++; }"};
+                                       "{ int none[2];\nnone[0] = 1;\nif (none[t & 1]) a++; }",
+                                       "tile[t] = a;\n__syncwarp(half);\na = tile[t ^ ($E & 16)];",
+                                       "__syncwarp();\na = tile[t ^ 1];\ntile[t] = b;",
+                                       "a = __shfl_xor_sync(half, a, 16);"};
 
 typedef struct {
     Text text;

@@ -33,7 +33,7 @@ static __device__ void bump(int *place, int by) {
         int x = threadIdx.x, y = threadIdx.y, size = blockDim.x * blockDim.y * blockDim.z;         \
         int t = (threadIdx.z * blockDim.y + y) * blockDim.x + x, g = blockIdx.x * size + t;        \
         int a = x, b = blockIdx.x, c = n, late, few[4] = {1, t, 3, g};                             \
-        unsigned u = y;                                                                            \
+        unsigned u = y, half = t & 16 ? 0xffff0000 : 0xffff;                                       \
         long long w = g;                                                                           \
         float f = 0.5F * x;                                                                        \
         short s = 3;                                                                               \

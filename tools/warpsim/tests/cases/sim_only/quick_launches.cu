@@ -206,6 +206,80 @@ SCENARIO(exponentials) {
     EXPECT(differences.get(0) == 0);
 }
 
+enum WarpSlip {
+    IN_ORDER,
+    NO_SYNC_BEFORE_READ,
+    NO_SYNC_BEFORE_WRITE,
+    OTHER_WARP,
+    OTHER_HALF,
+    UNWRITTEN
+};
+
+// Each thread takes its neighbour's value, passes it back, and adds to a count of the block's.
+__global__ void swap_in_warps(int *out, WarpSlip slip) {
+    __shared__ int cells[THREADS], spare[THREADS], count;
+    volatile int *seen = cells;
+    unsigned t = threadIdx.x, half = t & 16 ? 0xffff0000 : 0xffff;
+    if (t == 0) {
+        count = spare[0] = 0;
+    }
+    __syncthreads();
+    seen[t] = global_index();
+    __syncwarp(slip == NO_SYNC_BEFORE_READ ? 1U << t % 32 : slip == OTHER_WARP ? ~0U : half);
+    int value = seen[t ^ (slip == OTHER_WARP ? 32 : slip == OTHER_HALF ? 16 : 1)];
+    if (slip != NO_SYNC_BEFORE_WRITE) {
+        __syncwarp();
+    }
+    seen[t] = value + __reduce_add_sync(half, 1);
+    atomicAdd(&count, 1);
+    __syncthreads();
+    out[global_index()] = seen[t ^ 1] + count + spare[slip == UNWRITTEN];
+}
+static void swap_with(WarpSlip slip) {
+    Array<int> out(COUNT);
+    swap_in_warps<<<BLOCKS, THREADS>>>(out, slip);
+    EXPECT(slip || out.get(COUNT - 1) == COUNT - 1 + 16 + THREADS);
+}
+SCENARIO(warps_in_order) {
+    swap_with(IN_ORDER);
+}
+SCENARIO(read_before_the_warp_has_met) {
+    swap_with(NO_SYNC_BEFORE_READ);
+}
+SCENARIO(write_before_the_warp_has_met) {
+    swap_with(NO_SYNC_BEFORE_WRITE);
+}
+SCENARIO(read_from_another_warp) {
+    swap_with(OTHER_WARP);
+}
+SCENARIO(read_from_another_half) {
+    swap_with(OTHER_HALF);
+}
+SCENARIO(warps_in_order_with_a_cell_unwritten) {
+    swap_with(UNWRITTEN);
+}
+
+__global__ void count_after_a_return(int *out, int n) {
+    if (global_index() >= n || threadIdx.x == 3) {
+        return;
+    }
+    out[global_index()] = __syncthreads_count(1);
+}
+__global__ void count_inside_an_if(int *out, int n) {
+    if (global_index() < n) {
+        out[global_index()] = __syncthreads_count(1);
+    }
+}
+SCENARIO(barrier_after_a_return) {
+    Array<int> out(COUNT);
+    count_after_a_return<<<BLOCKS, THREADS>>>(out, COUNT - 5);
+    EXPECT(out.get(0) == THREADS - 1 && out.get(COUNT - 6) == THREADS - 6);
+}
+SCENARIO(barrier_inside_an_if) {
+    Array<int> out(COUNT);
+    count_inside_an_if<<<BLOCKS, THREADS>>>(out, COUNT - 5);
+}
+
 // Each thread takes a place from its block, and one from the grid. With `divisor`, places collide.
 __global__ void take_places(int *places, int *next, const int *in, int trips, int divisor) {
     __shared__ int taken, order[THREADS];
