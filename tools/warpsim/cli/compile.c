@@ -68,8 +68,9 @@ static bool repair_source(const Build *build, const char *source, size_t module)
     bool moves_alignment = text && repair_alignment(text);
     bool closes_chevrons = text && repair_chevrons(text);
     OWNED char *converted = text ? repair_copied_builtins(text) : NULL;
-    if (converted || closes_chevrons || moves_alignment) {
-        return file_write_text(path, converted ? converted : text);
+    OWNED char *escaped = text ? repair_register_names(converted ? converted : text) : NULL;
+    if (escaped || converted || closes_chevrons || moves_alignment) {
+        return file_write_text(path, escaped ? escaped : converted ? converted : text);
     }
     unlink(path);
     return true;
@@ -98,9 +99,11 @@ static Command users_flags(const Build *build, const Job *job) {
     if (is_cuda) {
         add_architecture(build, job->pass, &flags);
     }
-    // A report can then follow the calls out of CCCL, to the user's line.
-    command_add(&flags,
-                build->clang.cccl && job->pass == PASS_CHECKED ? "-D__always_inline__=" : NULL);
+    // A report can then follow the calls out of CCCL, to the user's line. The name must stay an
+    // attribute's, since glibc asks whether the compiler has it.
+    if (build->clang.cccl && job->pass == PASS_CHECKED) {
+        command_add(&flags, "-D__always_inline__=__unused__");
+    }
     if (options->standard && (is_cuda || !text_ends_with(job->source, ".c"))) {
         command_addf(&flags, "-std=c++%d", options->standard);
     }

@@ -1,5 +1,6 @@
 #include "warpsim/cli/repair.h"
 
+#include <ctype.h>
 #include <regex.h>
 #include <string.h>
 
@@ -55,18 +56,46 @@ char *repair_ptx(const char *original) {
     return text_take(&text);
 }
 
+// The length of three of these signs with any spaces between them, or 0.
+static size_t chevrons_at(const char *text, char sign) {
+    const char *at = text;
+    for (int count = 0; count < 3; count++, at++) {
+        at += count ? strspn(at, " \t") : 0;
+        if (*at != sign) {
+            return 0;
+        }
+    }
+    return (size_t)(at - text);
+}
+
+// A launch's shape is followed by its arguments, and ends before its statement does.
+static char *closing_chevrons(char *at) {
+    for (; *(at += strcspn(at, ">;")) == '>'; at++) {
+        size_t length = chevrons_at(at, '>');
+        if (length && at[length + strspn(at + length, " \t\r\n")] == '(') {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+static bool close_up(char *chevrons) {
+    char sign = *chevrons;
+    size_t length = chevrons_at(chevrons, sign);
+    memset(chevrons, ' ', length);
+    memset(chevrons, sign, 3);
+    return length > 3;
+}
+
 bool repair_chevrons(char *source) {
     bool found = false;
-    for (char *open = source, *close;
-         (open = strstr(open, "<< <")) && (close = strstr(open, ">> >")); open++) {
-        // "operator<< <T>" names a template, and a launch ends before its statement does.
-        if (!memchr(open, ';', (size_t)(close - open)) &&
-            close[4 + strspn(close + 4, " \t\r\n")] == '(' &&
-            !(open - source >= 8 && text_starts_with(open - 8, "operator"))) {
-            open[2] = '<';
-            close[2] = '>';
-            open[3] = close[3] = ' ';
-            found = true;
+    for (char *open = source; (open = strchr(open, '<')); open++) {
+        // "operator<< <T>" names a template.
+        bool is_operator = open - source >= 8 && text_starts_with(open - 8, "operator");
+        char *close = !is_operator && chevrons_at(open, '<') ? closing_chevrons(open) : NULL;
+        if (close) {
+            found |= close_up(open);
+            found |= close_up(close);
         }
     }
     return found;
@@ -111,6 +140,41 @@ char *repair_copied_builtins(const char *source) {
     regfree(&copy);
     if (text.at) {
         text_add(&text, source, strlen(source));
+    }
+    return text.at;
+}
+
+// An operand is a number, or one letter and a number or a bracket.
+static void add_escaped(Text *text, const char *at, const char *end) {
+    for (; at < end; at++) {
+        bool is_escaped = text_starts_with(at, "%%");
+        bool is_name = *at == '%' && islower((unsigned char)at[1]) && islower((unsigned char)at[2]);
+        text_add(text, is_escaped || is_name ? "%%" : at, is_escaped || is_name ? 2 : 1);
+        at += is_escaped;
+    }
+}
+
+char *repair_register_names(const char *source) {
+    regex_t statement;
+    // Without a colon the text is taken as it stands.
+    if (!strstr(source, "asm") ||
+        regcomp(&statement,
+                "\\<(asm|__asm|__asm__)[[:space:]]*(volatile|__volatile__)?[[:space:]]*\\("
+                "([[:space:]]*\"([^\"\\\\]|\\\\.)*\")+[[:space:]]*:",
+                REG_EXTENDED) != 0) {
+        return NULL;
+    }
+    Text text = {0};
+    const char *rest = source;
+    for (regmatch_t found; regexec(&statement, rest, 1, &found, 0) == 0; rest += found.rm_eo) {
+        text_add(&text, rest, (size_t)found.rm_so);
+        add_escaped(&text, rest + found.rm_so, rest + found.rm_eo);
+    }
+    regfree(&statement);
+    text_add(&text, rest, strlen(rest));
+    if (text.length == strlen(source)) {
+        free(text.at);
+        return NULL;
     }
     return text.at;
 }

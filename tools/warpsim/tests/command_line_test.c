@@ -77,6 +77,27 @@ Test(command_line, auto_may_copy_a_builtin_variable_or_its_namesake) {
     expect_run(simulate(source), 0, "11 of 2\n");
 }
 
+Test(command_line, loose_spellings_that_nvcc_takes_are_taken) {
+    OWNED char *source = write_source(
+        "loose.cu", "template <class T> __global__ void k(T n) {\n    int lane, width;\n"
+                    "    asm volatile(\"mov.u32 %0, %laneid;\\n\"\n"
+                    "                 \"mov.u32 %1, %%ntid.x;\" : \"=r\"(lane), \"=r\"(width));\n"
+                    "    if (lane == n) printf(\"%lu of %d, \", (long)lane, width);\n}\n"
+                    "int main() {\n    k << <1, 2>>> (1);\n    k<int><<<1, 3 >> >(2);\n"
+                    "    k< < <1, 4> > >\n(3);\n    cudaDeviceSynchronize();\n"
+                    "    putchar(toupper('z'));\n}\n");
+    expect_run(simulate(source), 0, "1 of 2, 2 of 3, 3 of 4, Z");
+}
+
+// C++20 has no ready-made header, so the system's own are read with the flags that CCCL gets.
+Test(command_line_at_length, cccl_compiles_as_cpp20) {
+    OWNED char *source =
+        write_source("new.cu", "#include <cuda/std/cstdint>\n"
+                               "consteval cuda::std::int32_t seven() { return 7; }\n"
+                               "int main() { return seven(); }\n");
+    expect_run(simulate("-std=c++20", source), 7, "");
+}
+
 Test(command_line, several_files_make_one_program) {
     expect_run(
         simulate("-DCOUNT=8", "--profile", FILES "main.cu", FILES "other.cu", FILES "plain.c"), 0,
