@@ -135,7 +135,7 @@ cudaError_t call_fail_as(Device *device, FindingKind kind, cudaError_t error, co
 // A program that asks for more than this device or this machine has, sees the error and gives up,
 // may be right for a larger one.
 cudaError_t call_fail_for_room(Device *device, uint64_t bytes) {
-    uint64_t capacity = device->machine.memory.capacity;
+    uint64_t capacity = memory_most_capacity(&device->machine.memory);
     bool is_first = !device->last_failure;
     bool fits = bytes <= capacity - device->machine.memory.bytes_in_use[device->current];
     call_fail(
@@ -143,9 +143,9 @@ cudaError_t call_fail_for_room(Device *device, uint64_t bytes) {
         fits ? "The simulated device has room, but warpsim cannot get so much from this machine in "
                "one piece."
              : describe(&device->machine,
-                        "The simulated device has %" PRIu64
+                        "The simulated device has %s%" PRIu64
                         " GiB, which --device-memory sets. A huge size is often a negative number.",
-                        capacity >> 30),
+                        device->machine.memory.may_grow ? "at most " : "", capacity >> 30),
         "there is no room for %" PRIu64 " bytes", bytes);
     if (is_first) {
         device->last_failure->finding.cause.is_hazard =

@@ -89,6 +89,11 @@ static bool write_chunk(Device *device, uint64_t address, const Chunk *chunk) {
     return true;
 }
 
+// A device that has grown can hold more than this machine can.
+static bool has_outgrown_machine(const Device *device) {
+    return device->machine.memory.has_grown && memory_is_exhausted();
+}
+
 static bool move_row(Device *device, const Work *work, const Operation *operation, uint64_t to,
                      uint64_t from, uint64_t bytes, Chunk *chunk) {
     Object *target = region_object(device, to);
@@ -107,7 +112,7 @@ static bool move_row(Device *device, const Work *work, const Operation *operatio
         if (chunk->has_shadow && region_host_can_reach(target)) {
             poison_for_host(device, operation, to + done, from + done, chunk);
         }
-        if (!write_chunk(device, to + done, chunk)) {
+        if (!write_chunk(device, to + done, chunk) || has_outgrown_machine(device)) {
             return false;
         }
     }
@@ -154,6 +159,11 @@ cudaError_t transfer_run(Device *device, const Work *work, const Operation *oper
                          bytes, &chunk);
     }
     free(chunk.bytes);
+    if (!moved && has_outgrown_machine(device)) {
+        return call_refuse(device,
+                           "this much data in 8 GiB, or in three quarters of this machine's "
+                           "memory; try a smaller size");
+    }
     return moved
                ? cudaSuccess
                : call_fail(device, cudaErrorInvalidValue, "On a real GPU this crashes the program.",

@@ -138,6 +138,9 @@ static int run(const Options *options, const char *folder) {
     machine->settings.keeps_samples = options->html_file;
     device.records_calls = options->json_file || options->sealed_folder || options->html_file;
     machine->memory.capacity = options->device_gibibytes << 30;
+    // A check, a capped run and an estimate each need a device of a known size.
+    machine->memory.may_grow = !options->device_gibibytes && !options->sealed_folder &&
+                               !options->limits.megabytes && !options->settings.gpu;
     machine->memory.poisons_lazily = !options->debugs;
     device.driver.toolchain = &RUNTIME_TOOLCHAIN;
     device.call_to_fail = options->call_to_fail;

@@ -42,7 +42,7 @@ const char OPTIONS_HELP[] =
     "  --time-limit SECONDS        stop the program then, and say where its host code was\n"
     "  --memory-limit MB           likewise once its host code has touched that much memory\n"
     "  --multiprocessors N         the size of the simulated device (16)\n"
-    "  --device-memory GIB         its memory (4)\n"
+    "  --device-memory GIB         its memory (4, growing to 32 on demand)\n"
     "  --devices N                 how many devices to simulate (1)\n"
     "  --no-peer-access            make them unable to reach each other's memory\n"
     "  --fail-call N               make the program's Nth runtime call fail\n"

@@ -36,10 +36,19 @@ Test(limits, an_endless_host_loop_is_named_by_its_line) {
 Test(limits, a_device_that_is_too_small_is_not_the_fault_of_a_program_that_checks) {
     OWNED char *folder = build_program(PROGRAM);
     OWNED char *warning = report_for("large", "warning", "api-misuse: cudaMalloc fails");
-    expect_run(simulate("--run", folder, "--", "large"), 3, warning);
-    expect_run(simulate("--run", folder, "--", "unchecked"), FINDING, "has 4 GiB");
+    expect_run(simulate("--run", folder, "--device-memory=4", "--", "large"), 3, warning);
+    expect_run(simulate("--run", folder, "--memory-limit=512", "--", "unchecked"), FINDING,
+               "has 4 GiB");
     expect_run(simulate("--run", folder, "--device-memory=8", "--", "large"), 0, "1 of 8 GiB");
     expect_run(simulate("--run", folder, "--device-memory=0"), USAGE, "from 1 to 256");
+}
+
+Test(limits, a_device_whose_size_was_not_chosen_grows_and_says_so) {
+    OWNED char *folder = build_program(PROGRAM);
+    ProcessResult result = simulate("--run", folder, "--", "large");
+    support_expect_output(result, "the device grows");
+    expect_run(result, 0, "1 of 8 GiB");
+    expect_run(simulate("--run", folder, "--", "negative"), FINDING, "has at most 32 GiB");
 }
 
 Test(limits, touched_memory_is_capped_however_it_was_allocated) {

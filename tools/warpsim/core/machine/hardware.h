@@ -24,6 +24,7 @@ enum {
 };
 
 #define DEVICE_MEMORY_BYTES (UINT64_C(4) << 30)
+#define GROWN_MEMORY_BYTES (UINT64_C(32) << 30)
 
 // warpsim's own limits.
 #define MAX_LAUNCH_THREADS (UINT64_C(1) << 28)

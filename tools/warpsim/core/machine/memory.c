@@ -57,13 +57,29 @@ static bool map_for_both(Memory *memory, Object *object) {
     return true;
 }
 
+uint64_t memory_most_capacity(const Memory *memory) {
+    return memory->may_grow ? GROWN_MEMORY_BYTES : memory->capacity;
+}
+
+static void grow_to_hold(Memory *memory, uint64_t bytes) {
+    if (bytes > memory->capacity && !memory->has_grown) {
+        memory->has_grown = true;
+        platform_print_error(
+            "warpsim: note: the program needs more than the device's 4 GiB, so the "
+            "device grows. A small GPU would refuse, as --device-memory 4 does.\n");
+    }
+    while (bytes > memory->capacity) {
+        memory->capacity *= 2;
+    }
+}
+
 static Object *allocate(Memory *memory, uint32_t device, ObjectKind kind, uint64_t bytes,
                         bool is_minor) {
     bool is_small = bytes <= BIT(NARROW_SLOT_BITS - 1);
     bool is_wide =
         !is_small || (!is_minor && memory->wide.live + WIDE_SLOTS_KEPT < memory->wide.count);
     Slots *slots = is_wide ? &memory->wide : &memory->narrow;
-    if (bytes > memory->capacity - memory->bytes_in_use[device] ||
+    if (bytes > memory_most_capacity(memory) - memory->bytes_in_use[device] ||
         bytes > BIT(WIDE_SLOT_BITS - 1) || slots->live == slots->count) {
         return NULL;
     }
@@ -79,6 +95,7 @@ static Object *allocate(Memory *memory, uint32_t device, ObjectKind kind, uint64
     object->address = (is_wide ? WIDE_SLOTS_START : NARROW_SLOTS_START) +
                       (take_slot(slots, object) << bits) + BIT(bits - 1);
     memory->bytes_in_use[device] += bytes;
+    grow_to_hold(memory, memory->bytes_in_use[device]);
     memory->heap_bytes[device] += kind == OBJECT_HEAP ? bytes : 0;
     VECTOR_PUSH(memory->objects, object);
     return object;

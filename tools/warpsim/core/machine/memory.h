@@ -64,7 +64,8 @@ typedef struct {
 typedef struct {
     Slots wide, narrow;
     VECTOR(Object *) objects, mirrors, changed;
-    uint64_t capacity; // Of each device.
+    uint64_t capacity;        // Of each device.
+    bool may_grow, has_grown; // The capacity doubles for what does not fit, to GROWN_MEMORY_BYTES.
     uint64_t bytes_in_use[MAX_DEVICES], heap_bytes[MAX_DEVICES];
     int shared_file;
     uint64_t shared_file_bytes;
@@ -75,6 +76,9 @@ bool memory_start(Memory *memory);
 
 // Whether warpsim, with all that the checks keep, has outgrown its limit or this machine.
 bool memory_is_exhausted(void);
+
+// The most that a device has, or can come to have.
+uint64_t memory_most_capacity(const Memory *memory);
 
 // NULL if the device is full.
 Object *memory_allocate(Memory *memory, uint32_t device, ObjectKind kind, uint64_t bytes);
