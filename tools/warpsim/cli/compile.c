@@ -68,7 +68,7 @@ static bool repair_source(const Build *build, const char *source, size_t module)
     bool moves_alignment = text && repair_alignment(text);
     bool closes_chevrons = text && repair_chevrons(text);
     OWNED char *converted = text ? repair_copied_builtins(text) : NULL;
-    OWNED char *escaped = text ? repair_register_names(converted ? converted : text) : NULL;
+    OWNED char *escaped = text ? repair_inline_ptx(converted ? converted : text) : NULL;
     if (escaped || converted || closes_chevrons || moves_alignment) {
         return file_write_text(path, escaped ? escaped : converted ? converted : text);
     }

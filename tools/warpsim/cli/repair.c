@@ -154,7 +154,16 @@ static void add_escaped(Text *text, const char *at, const char *end) {
     }
 }
 
-char *repair_register_names(const char *source) {
+// Adds the operands from `at` to the end of the statement, and returns that.
+static const char *add_operands(Text *text, const char *at) {
+    for (; *at && *at != ';'; at++) {
+        bool lacks_comma = *at == ')' && at[1 + strspn(at + 1, " \t\r\n")] == '"';
+        text_add(text, lacks_comma ? ")," : at, lacks_comma ? 2 : 1);
+    }
+    return at;
+}
+
+char *repair_inline_ptx(const char *source) {
     regex_t statement;
     // Without a colon the text is taken as it stands.
     if (!strstr(source, "asm") ||
@@ -166,9 +175,10 @@ char *repair_register_names(const char *source) {
     }
     Text text = {0};
     const char *rest = source;
-    for (regmatch_t found; regexec(&statement, rest, 1, &found, 0) == 0; rest += found.rm_eo) {
+    for (regmatch_t found; regexec(&statement, rest, 1, &found, 0) == 0;) {
         text_add(&text, rest, (size_t)found.rm_so);
         add_escaped(&text, rest + found.rm_so, rest + found.rm_eo);
+        rest = add_operands(&text, rest + found.rm_eo);
     }
     regfree(&statement);
     text_add(&text, rest, strlen(rest));

@@ -17,6 +17,7 @@ bool repair_alignment(char *source);
 // each "auto name = threadIdx;", or NULL if there is none. The caller frees it.
 char *repair_copied_builtins(const char *source);
 
-// nvcc lets inline PTX with operands say %laneid, where clang wants %%laneid. Returns the source
-// with each such sign doubled, or NULL if there is none. The caller frees it.
-char *repair_register_names(const char *source);
+// nvcc lets inline PTX with operands say %laneid, where clang wants %%laneid, and leave out the
+// comma between operands. Returns the mended source, or NULL if nothing needs it. The caller frees
+// it.
+char *repair_inline_ptx(const char *source);

@@ -81,7 +81,7 @@ Test(command_line, loose_spellings_that_nvcc_takes_are_taken) {
     OWNED char *source = write_source(
         "loose.cu", "template <class T> __global__ void k(T n) {\n    int lane, width;\n"
                     "    asm volatile(\"mov.u32 %0, %laneid;\\n\"\n"
-                    "                 \"mov.u32 %1, %%ntid.x;\" : \"=r\"(lane), \"=r\"(width));\n"
+                    "                 \"mov.u32 %1, %%ntid.x;\" : \"=r\"(lane) \"=r\"(width));\n"
                     "    if (lane == n) printf(\"%lu of %d, \", (long)lane, width);\n}\n"
                     "int main() {\n    k << <1, 2>>> (1);\n    k<int><<<1, 3 >> >(2);\n"
                     "    k< < <1, 4> > >\n(3);\n    cudaDeviceSynchronize();\n"
