@@ -32,12 +32,13 @@ static const char *shape_of(Run *run, const JobArray *array) {
         return describe(machine, "It takes %s to have %" PRId64 " elements of type %s", array->name,
                         job_array_count(array), array->element->spelling);
     }
-    const char *size =
-        text_starts_with(array->step_name, "ld")
-            ? describe(machine, "%" PRId64 " rows and %" PRId64 " columns", extents[0], extents[1])
-            : describe(machine, "%" PRId64 " elements", extents[0]);
+    bool is_matrix = text_starts_with(array->step_name, "ld");
+    const char *size = is_matrix ? describe(machine, "%" PRId64 " rows and %" PRId64 " columns",
+                                            extents[0], extents[1])
+                                 : describe(machine, "%" PRId64 " elements", extents[0]);
     return describe(machine, "It takes %s to have %s, with %s = %" PRId64, array->name, size,
-                    array->step_name, job_number(run->job, array->step_name));
+                    array->step_name,
+                    is_matrix ? array->steps[1] : job_number(run->job, array->step_name));
 }
 
 static PRINTF_LIKE(6) Finding *fault(Run *run, const OpenArray *open, FindingKind kind,

@@ -37,7 +37,15 @@ void blas_scalar(Job *job, const char *name, const Element *element, ArrayUse us
 // Fortran's letter for an option, such as "T" for CUBLAS_OP_T. Only its first character counts.
 const char *blas_letter(const Job *job, const char *name);
 
+// The type of the scalars in a product whose A, B and C have these types, and what its inputs are
+// first rounded to, or NULL. It returns NULL after failing the call.
+const Element *blas_mixed_scale(Job *job, uint64_t compute_type, const uint64_t types[3],
+                                const TypeId **rounding);
+
 // -- Computing
+
+// Rounds A and B, unless there is no `rounding`.
+void blas_round_inputs(Run *run, const TypeId *rounding);
 
 double complex blas_get(const OpenArray *open, int64_t index);
 void blas_put(OpenArray *open, int64_t index, double complex value);

@@ -49,20 +49,22 @@ static void round_input(OpenArray *open, TypeId type) {
     }
 }
 
-// The job's details are the type to round to, if there is one.
-static void compute_gemm(Run *run) {
-    const TypeId *rounding = run->job->details;
+void blas_round_inputs(Run *run, const TypeId *rounding) {
     if (rounding) {
         round_input(run_array(run, "A"), *rounding);
         round_input(run_array(run, "B"), *rounding);
     }
+}
+
+// The job's details are the type to round to, if there is one.
+static void compute_gemm(Run *run) {
+    blas_round_inputs(run, run->job->details);
     BLAS("C", "gemm", OPTION("transa"), OPTION("transb"), SIZE("m"), SIZE("n"), SIZE("k"),
          SCALAR("alpha"), DENSE_MATRIX("A"), DENSE_MATRIX("B"), SCALAR("beta"), DENSE_MATRIX("C"));
 }
 
-// It may also be given as a cudaDataType, as before CUDA 11. Without one it is float.
-static const ComputeType *find_compute_type(Job *job) {
-    uint64_t code = job_has(job, "computeType") ? job_word(job, "computeType") : CUDA_R_32F;
+// It may also be given as a cudaDataType, as before CUDA 11.
+static const ComputeType *find_compute_type(Job *job, uint64_t code) {
     const Element *older = element_coded(code);
     for (size_t i = 0; i < COUNT_OF(COMPUTE_TYPES); i++) {
         const ComputeType *type = &COMPUTE_TYPES[i];
@@ -74,12 +76,12 @@ static const ComputeType *find_compute_type(Job *job) {
     return NULL;
 }
 
-static const Element *find_scale(Job *job, const ComputeType *type) {
-    uint64_t inputs = job_word(job, "Atype");
-    for (size_t i = 0; i < COUNT_OF(COMBINATIONS) && inputs == job_word(job, "Btype"); i++) {
-        if (COMBINATIONS[i].sum == type->sum && COMBINATIONS[i].inputs == inputs &&
-            COMBINATIONS[i].output == job_word(job, "Ctype") &&
-            (job_has(job, "computeType") || COMBINATIONS[i].scale == CUDA_R_32F)) {
+static const Element *find_scale(Job *job, const ComputeType *type, const uint64_t types[3],
+                                 bool scales_by_floats) {
+    for (size_t i = 0; i < COUNT_OF(COMBINATIONS) && types[0] == types[1]; i++) {
+        if (COMBINATIONS[i].sum == type->sum && COMBINATIONS[i].inputs == types[0] &&
+            COMBINATIONS[i].output == types[2] &&
+            (!scales_by_floats || COMBINATIONS[i].scale == CUDA_R_32F)) {
             return element_coded(COMBINATIONS[i].scale);
         }
     }
@@ -88,6 +90,13 @@ static const Element *find_scale(Job *job, const ComputeType *type) {
              "CUBLAS_COMPUTE_32F.",
              "Atype, Btype, Ctype and the compute type do not go together");
     return NULL;
+}
+
+const Element *blas_mixed_scale(Job *job, uint64_t compute_type, const uint64_t types[3],
+                                const TypeId **rounding) {
+    const ComputeType *type = find_compute_type(job, compute_type);
+    *rounding = type && type->rounding ? &type->rounding : NULL;
+    return type ? find_scale(job, type, types, false) : NULL;
 }
 
 // The library may use tensor cores wherever it is allowed to, so here it always does.
@@ -112,8 +121,12 @@ static void check_integer_layout(Job *job, const JobArray *input) {
 
 void blas_gemm(Job *job) {
     const BlasHandle *handle = library_handle_find(job);
-    const ComputeType *type = find_compute_type(job);
-    const Element *scale = type && job_has(job, "Atype") ? find_scale(job, type) : NULL;
+    bool sums_floats = !job_has(job, "computeType");
+    const ComputeType *type =
+        find_compute_type(job, sums_floats ? CUDA_R_32F : job_word(job, "computeType"));
+    uint64_t types[] = {job_word(job, "Atype"), job_word(job, "Btype"), job_word(job, "Ctype")};
+    const Element *scale =
+        type && job_has(job, "Atype") ? find_scale(job, type, types, sums_floats) : NULL;
     if (!handle || !type || job->error || !blas_begin(job, compute_gemm, scale)) {
         return;
     }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "warpsim/api/device.h"
-#include "warpsim/include/cublas_v2.h"
+#include "warpsim/include/cublasLt.h"
 #include "warpsim/include/cufft.h"
 #include "warpsim/include/curand.h"
 #include "warpsim/libraries/host_libraries.h"
@@ -83,6 +83,7 @@ typedef void JobHandler(Job *job);
 #define __WARPSIM_UNSIMULATED(name)
 // NOLINTEND(bugprone-reserved-identifier)
 #include "warpsim/include/warpsim/libraries/cublas.def"
+#include "warpsim/include/warpsim/libraries/cublaslt.def"
 #include "warpsim/include/warpsim/libraries/cufft.def"
 #include "warpsim/include/warpsim/libraries/curand.def"
 #undef __WARPSIM_FUNCTION

@@ -16,6 +16,8 @@ typedef struct {
 // NOLINTEND(bugprone-reserved-identifier)
 static const Routine CUBLAS[] = {
 #include "warpsim/include/warpsim/libraries/cublas.def"
+    [__WARPSIM_CUBLASLT - __WARPSIM_CUBLAS - 1] = {0},
+#include "warpsim/include/warpsim/libraries/cublaslt.def"
 };
 static const Routine CUFFT[] = {
 #include "warpsim/include/warpsim/libraries/cufft.def"
@@ -50,7 +52,7 @@ static const Routine *find_routine(uint64_t number, const Library **library) {
     for (size_t i = 0; i < COUNT_OF(LIBRARIES); i++) {
         *library = &LIBRARIES[i].library;
         uint64_t index = number - (uint64_t)(*library)->base;
-        if (index < LIBRARIES[i].count) {
+        if (index < LIBRARIES[i].count && LIBRARIES[i].routines[index].name) {
             return &LIBRARIES[i].routines[index];
         }
     }

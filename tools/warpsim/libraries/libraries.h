@@ -8,7 +8,7 @@
 //   elements, signatures, host_libraries     types, parameters, and OpenBLAS and FFTW
 //   job, handles                             a call being described
 //   footprint, arrays, run                   its memory, and running it
-//   blas*, fft*, rand                        the handlers
+//   blas*, lt*, fft*, rand                   the handlers
 #pragma once
 
 #include "warpsim/api/device.h"

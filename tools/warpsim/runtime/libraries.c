@@ -14,7 +14,8 @@ static bool mentions(const char *declaration, size_t length, const char *word) {
 // An integer is widened with its sign, and a float has already been made a double.
 static uint64_t take_argument(const char *declaration, size_t length, va_list *arguments) {
     static const char *const WIDE[] = {"*",        "long",     "size_t",
-                                       "Handle_t", "Stream_t", "Generator_t"};
+                                       "Handle_t", "Stream_t", "Generator_t",
+                                       "Desc_t",   "Layout_t", "Preference_t"};
     for (size_t i = 0; i < sizeof WIDE / sizeof *WIDE; i++) {
         if (mentions(declaration, length, WIDE[i])) {
             return va_arg(*arguments, uint64_t);
@@ -49,6 +50,7 @@ static int call_library(int function, const char *parameters, ...) {
     int __wrap_##name##_needs_l##name(int function, const char *parameters, ...)                   \
         __attribute__((alias("call_library")))
 ENTRY(cublas);
+ENTRY(cublasLt);
 ENTRY(cufft);
 ENTRY(curand);
 

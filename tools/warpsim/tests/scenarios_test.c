@@ -221,7 +221,8 @@ Test(scenarios, textures_and_surfaces_follow_the_guide_and_their_misuse_is_named
 Test(scenarios, cublas_cufft_and_curand_compute_and_their_misuse_is_named) {
     static const char PATH[] = CASES "sim_only/libraries.cu";
     OWNED char *folder = support_folder();
-    expect_run(simulate("--build", folder, PATH, "-lcublas", "-lcufft", "-lcurand"), 0, "");
+    expect_run(simulate("--build", folder, PATH, "-lcublas", "-lcublasLt", "-lcufft", "-lcurand"),
+               0, "");
     run_built(PATH, folder, "--devices=2");
 }
 

@@ -15,6 +15,7 @@
 enum {
     __WARPSIM_LIBRARY_STEP = 1 << 16,
     __WARPSIM_CUBLAS = 1 * __WARPSIM_LIBRARY_STEP,
+    __WARPSIM_CUBLASLT = __WARPSIM_CUBLAS + 1024, // It shares cuBLAS's statuses and handles.
     __WARPSIM_CUFFT = 2 * __WARPSIM_LIBRARY_STEP,
     __WARPSIM_CURAND = 3 * __WARPSIM_LIBRARY_STEP
 };
@@ -25,6 +26,7 @@ extern "C" {
 
 // Each exists only once its option is given, as with nvcc. The linker's complaint shows the name.
 __WARPSIM_API int cublas_needs_lcublas(int function, const char *parameters, ...);
+__WARPSIM_API int cublasLt_needs_lcublasLt(int function, const char *parameters, ...);
 __WARPSIM_API int cufft_needs_lcufft(int function, const char *parameters, ...);
 __WARPSIM_API int curand_needs_lcurand(int function, const char *parameters, ...);
 

@@ -1,4 +1,5 @@
 // Right and wrong uses of cuBLAS, cuFFT and cuRAND. Results are compared with plain loops.
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cufft.h>
 #include <curand.h>
@@ -308,6 +309,133 @@ SCENARIO(the_host_does_not_wait_for_the_library) {
     Numbers<float> x(4);
     OK(cublasSscal(blas, 4, &ZERO, x, 1));
     printf("%g\n", x[0]); // <- missing-sync
+}
+
+// -- cuBLASLt
+
+// A, B and a result of floats, which is both C and D. The shapes are as they are stored.
+struct LtProduct {
+    cublasLtHandle_t handle;
+    cublasLtMatmulDesc_t how;
+    cublasLtMatrixLayout_t layouts[3];
+    LtProduct() {
+        OK(cublasLtCreate(&handle));
+        OK(cublasLtMatmulDescCreate(&how, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+    }
+    template <class T> void set(cublasLtMatmulDescAttributes_t attribute, T value) {
+        OK(cublasLtMatmulDescSetAttribute(how, attribute, &value, sizeof value));
+    }
+    template <class T> void set(int matrix, cublasLtMatrixLayoutAttribute_t attribute, T value) {
+        OK(cublasLtMatrixLayoutSetAttribute(layouts[matrix], attribute, &value, sizeof value));
+    }
+    void lay_out(int matrix, int rows, int columns, int step) {
+        OK(cublasLtMatrixLayoutCreate(&layouts[matrix], CUDA_R_32F, rows, columns, step));
+    }
+    void lay_out_squares(int side) {
+        for (int matrix = 0; matrix < 3; matrix++) {
+            lay_out(matrix, side, side, side);
+        }
+    }
+};
+#define LT_MATMUL(lt, a, b, beta, c, d, stream)                                                    \
+    cublasLtMatmul(lt.handle, lt.how, &ONE, a, lt.layouts[0], b, lt.layouts[1], beta, c,           \
+                   lt.layouts[2], d, lt.layouts[2], NULL, NULL, 0, stream)
+
+SCENARIO(products_in_every_order_equal_plain_loops) {
+    constexpr int M = 3, N = 4, K = 5, STEP = 6, ROOM = STEP * STEP, ITEMS = 2;
+    for (int form = 0; form < 32; form++) {
+        bool turns_a = form & 1, turns_b = form & 2;
+        bool by_rows[] = {bool(form & 4), bool(form & 8), bool(form & 16)};
+        LtProduct lt;
+        lt.set(CUBLASLT_MATMUL_DESC_TRANSA, turns_a ? TURNED : PLAIN);
+        lt.set(CUBLASLT_MATMUL_DESC_TRANSB, turns_b ? TURNED : PLAIN);
+        lt.lay_out(0, turns_a ? K : M, turns_a ? M : K, STEP);
+        lt.lay_out(1, turns_b ? N : K, turns_b ? K : N, STEP);
+        lt.lay_out(2, M, N, STEP);
+        for (int matrix = 0; matrix < 3; matrix++) {
+            lt.set(matrix, CUBLASLT_MATRIX_LAYOUT_ORDER,
+                   by_rows[matrix] ? CUBLASLT_ORDER_ROW : CUBLASLT_ORDER_COL);
+            lt.set(matrix, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, ITEMS);
+            lt.set(matrix, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, (int64_t)ROOM);
+        }
+        Numbers<float> a(ITEMS * ROOM), b(ITEMS * ROOM), c(ITEMS * ROOM), d(ITEMS * ROOM);
+        OK(LT_MATMUL(lt, a, b, &ONE, c, d, 0));
+        wait();
+        cublasOperation_t how_a = turns_a != by_rows[0] ? TURNED : PLAIN;
+        cublasOperation_t how_b = turns_b != by_rows[1] ? TURNED : PLAIN,
+                          how_d = by_rows[2] ? TURNED : PLAIN;
+        for (int at = 0; at < ITEMS * M * N; at++) {
+            int item = at / (M * N) * ROOM, row = at % M, column = at / M % N;
+            float sum = element(c + item, STEP, how_d, row, column);
+            for (int i = 0; i < K; i++) {
+                sum += element(a + item, STEP, how_a, row, i) *
+                       element(b + item, STEP, how_b, i, column);
+            }
+            EXPECT(element(d + item, STEP, how_d, row, column) == sum);
+        }
+    }
+}
+
+SCENARIO(an_epilogue_adds_a_bias_to_each_row_and_then_activates) {
+    LtProduct lt;
+    lt.lay_out_squares(2);
+    Array<float> ones(4, 1), bias(2, -3, 2), d(4);
+    lt.set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, (float *)bias);
+    lt.set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_RELU_BIAS);
+    OK(LT_MATMUL(lt, ones, ones, &ZERO, d, d, 0));
+    EXPECT(d.get(0) == 0 && d.get(1) == 1 && d.get(2) == 0 && d.get(3) == 1);
+    lt.set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_GELU_BIAS);
+    OK(LT_MATMUL(lt, ones, ones, &ZERO, d, d, 0));
+    EXPECT(fabsf(d.get(2) + 0.158808f) < 1e-6f && fabsf(d.get(3) - 0.841192f) < 1e-6f);
+
+    cublasLtMatmulPreference_t preference;
+    cublasLtMatmulHeuristicResult_t result;
+    cublasLtEpilogue_t epilogue;
+    int found = 0;
+    OK(cublasLtMatmulPreferenceCreate(&preference));
+    OK(cublasLtMatmulAlgoGetHeuristic(lt.handle, lt.how, lt.layouts[0], lt.layouts[1],
+                                      lt.layouts[2], lt.layouts[2], preference, 1, &result,
+                                      &found));
+    OK(cublasLtMatmulDescGetAttribute(lt.how, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue,
+                                      sizeof epilogue, NULL));
+    EXPECT(found == 1 && result.state == CUBLAS_STATUS_SUCCESS &&
+           epilogue == CUBLASLT_EPILOGUE_GELU_BIAS);
+}
+
+// says: a matrix of 2 x 2 times one of 3 x 2 does not give one of 2 x 2
+SCENARIO(layouts_do_not_fit_together) {
+    LtProduct lt;
+    lt.lay_out_squares(2);
+    lt.lay_out(1, 3, 2, 3);
+    Array<float> ones(6, 1), d(4);
+    LT_MATMUL(lt, ones, ones, &ZERO, d, d, 0); // <- api-misuse
+}
+
+// says: It takes A to have 2 rows and 2 columns, with ld = 3
+SCENARIO(a_layout_is_larger_than_its_array) {
+    LtProduct lt;
+    lt.lay_out_squares(2);
+    lt.lay_out(0, 2, 2, 3);
+    Array<float> ones(4, 1), d(4);
+    LT_MATMUL(lt, ones, ones, &ZERO, d, d, 0); // <- out-of-bounds
+}
+
+// says: the Bdesc was destroyed on
+SCENARIO(a_layout_is_used_after_its_end) {
+    LtProduct lt;
+    lt.lay_out_squares(2);
+    OK(cublasLtMatrixLayoutDestroy(lt.layouts[1]));
+    Array<float> ones(4, 1), d(4);
+    LT_MATMUL(lt, ones, ones, &ZERO, d, d, 0); // <- api-misuse
+}
+
+SCENARIO(products_in_two_streams_share_a_result) {
+    LtProduct lt;
+    lt.lay_out_squares(2);
+    Array<float> ones(4, 1), d(4);
+    Stream first, second;
+    OK(LT_MATMUL(lt, ones, ones, &ZERO, d, d, first));
+    OK(LT_MATMUL(lt, ones, ones, &ZERO, d, d, second)); // <- race
 }
 
 // -- cuFFT
