@@ -44,12 +44,21 @@ typedef struct Repeat {
     bool wants_results; // Something else writes the outputs between launches.
 } Repeat;
 
+// One wide multiplication mixes two words. The factors are kept in the result as well, so that a
+// factor of 0 loses nothing.
+static inline uint64_t mix_pair(uint64_t strand, const uint8_t *pair) {
+    uint64_t a = strand ^ read_bytes(pair, 8) ^ UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t b = read_bytes(pair + 8, 8) ^ UINT64_C(0xbf58476d1ce4e5b9);
+    unsigned __int128 product = (unsigned __int128)a * b;
+    return ((uint64_t)product ^ (uint64_t)(product >> 64)) + (a ^ b);
+}
+
 // Separate strands let the CPU overlap their multiplications.
 static uint64_t hash_quickly(uint64_t hash, const uint8_t *data, uint64_t bytes) {
     uint64_t strands[STRANDS] = {0}, at = 0;
-    for (; at + sizeof strands <= bytes; at += sizeof strands) {
+    for (; at + 2 * sizeof strands <= bytes; at += 2 * sizeof strands) {
         for (size_t k = 0; k < STRANDS; k++) {
-            strands[k] = random_mix(strands[k] + read_bytes(data + at + 8 * k, 8)) + 1;
+            strands[k] = mix_pair(strands[k], data + at + 16 * k);
         }
     }
     return hash_bytes(hash_bytes(hash, strands, sizeof strands), data + at, bytes - at);
