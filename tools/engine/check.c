@@ -242,7 +242,7 @@ Outcome check_with_nvcc(Engine *engine, const Step *step, const char *source) {
         is_refused
             ? text_format("nvcc refuses this file, so it would not build for a GPU:\n%s", built.log)
             : performance_notes(built.status == BUILT ? built.log : NULL)};
-    if (!is_refused && *outcome.message) {
+    if (!is_refused && *outcome.message && built.path) {
         unlink(built.path); // A build that is kept has no log, and the next check would be silent.
     }
     built_free(&built);
