@@ -4,7 +4,9 @@
 set -eu
 
 tutor=$1
+has_libraries=true
 if ! command -v "${NVCC:-nvcc}" >/dev/null; then
+    has_libraries=false
     toolkit=build/cuda-venv
     tools/scripts/venv.sh "$toolkit" tools/nvcc-requirements.txt
     for library in "$toolkit"/lib/python*/site-packages/nvidia/cu13/lib/lib*.so.*; do
@@ -20,12 +22,27 @@ export NVCC_APPEND_FLAGS="${NVCC_APPEND_FLAGS:-} -D_GLIBCXX_BITS_SPECFUN_H"
 # The compilers meet fewer page faults in a heap of huge pages.
 export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216
 "$tutor" compile
+
+# Nothing below is run on a GPU, so its device code need not be fast. The option came with CUDA 12.9.
+if "${NVCC:-nvcc}" --help | grep -q -e --Ofast-compile; then
+    NVCC_APPEND_FLAGS="$NVCC_APPEND_FLAGS --Ofast-compile=max"
+fi
 # A folder named sim_only holds what nvcc rightly refuses. --extended-lambda doubles the time that a
 # small file takes, so only one that fails without it is given it.
 # shellcheck disable=SC2016 # The inner shell expands its arguments.
-find tests tools/*/tests tools/calibrate tutorial19/chat -name '*.cu' ! -path 'tests/bench/*' ! -path '*/conformance/*' ! -path '*/sim_only/*' -print0 |
+find tests tools/*/tests tools/calibrate tutorial19/chat -name '*.cu' ! -path 'tests/bench/*' ! -path '*/conformance/*' ! -path '*/probes/*' ! -path '*/sim_only/*' -print0 |
     xargs -0 -r -n 1 -P "$(nproc)" sh -c '"$@" >/dev/null 2>&1 || "$@" --extended-lambda' sh \
         "${NVCC:-nvcc}" -std=c++17 -arch=sm_80 -w -dc --expt-relaxed-constexpr -Iinclude -Itutorial19 -o /dev/null
-tools/warpsim/tests/conformance/conformance.sh build
+
+# These must not take the place of the programs that make recordings on a GPU.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+BUILD=$scratch tools/warpsim/tests/conformance/conformance.sh build
+if $has_libraries; then
+    # They make doubtful calls on purpose, so the warnings are shown only beside an error.
+    log=$(BUILD=$scratch tools/warpsim/tests/probes/probes.sh build 2>&1) || { echo "$log" >&2 && exit 1; }
+else
+    echo "warpsim's probes are not built. They need the whole toolkit."
+fi
 tests/programs.sh "$(dirname "$tutor")/warpsim"
 echo "Every .cu file compiles with nvcc, but for any that is named above as not built."

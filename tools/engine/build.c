@@ -64,9 +64,10 @@ static void begin_nvcc(Engine *engine, Recipe *recipe, Product product) {
                          : GREATER(step->capability, OLDEST_CAPABILITY);
     (product.is_trial ? toolkit_begin_nvcc_without_lambdas : toolkit_begin_nvcc)(
         recipe, engine->host.nvcc, capability, step->is_for_one_chip);
-    // -O is for host code alone. Device code is optimised unless there is -G.
+    // -O is for host code alone. Device code is optimised unless there is -G. Before CUDA 12.9 a
+    // trial fails at once, and the product is built in the usual way.
     command_add_split(&recipe->command, is_for_debugger(product) ? "-g -G"
-                                        : product.is_trial       ? "-O0"
+                                        : product.is_trial       ? "-O0 --Ofast-compile=max"
                                                                  : "-O3 -lineinfo");
     add_folders(recipe, step);
 }

@@ -6,8 +6,8 @@
 #include <cooperative_groups/scan.h>
 #include <future>
 #include <mutex>
-#include <nvToolsExtCuda.h>
 #include <nvtx3/nvToolsExt.h>
+#include <nvtx3/nvToolsExtCuda.h>
 #include <sm_30_intrinsics.h>
 #include <thread>
 

@@ -7,7 +7,7 @@
 set -eu
 
 here=tools/warpsim/tests/conformance
-built=build/conformance
+built=${BUILD:-build}/conformance
 programs="instructions intrinsics halves collectives language tensor"
 
 # Writes the cases that warpsim's tables call for into the folder $1.

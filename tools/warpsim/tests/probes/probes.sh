@@ -7,7 +7,7 @@
 set -eu
 
 here=tools/warpsim/tests/probes
-built=build/probes
+built=${BUILD:-build}/probes
 
 options() {
     case $1 in
