@@ -20,7 +20,7 @@ $(TEST_OBJECTS): TOOL_CFLAGS += -O0
 $(BUILD)/bin/tests: $(TEST_OBJECTS) $(call objects,tests/harness/stopwatch.c tests/harness/no_certificates.c tests/harness/cases) $(AUTHORING) $(GRADER) $(ENGINE) $(SIMULATOR) $(COMMON) $(BUILD)/sources
 	$(call link,$(SANITISE) -lcriterion $(GRADER_LIBRARIES) $(ENGINE_LIBRARIES) $(WARPSIM_LIBRARIES))
 
-.PHONY: need-testing test test-steps test-nvcc test-accuracy test-sanitised test-long test-archives test-threads test-parallel test-serial test-full need-lint lint
+.PHONY: need-testing test test-steps test-nvcc test-accuracy test-sanitised test-long test-archives test-threads test-serial test-full need-lint lint
 need-testing:
 	@tools/scripts/setup.sh testing
 	@[ -x $(BUILD)/bin/tests ] || echo 'Building the tools and their tests. This happens once.' >&2
@@ -61,12 +61,11 @@ test-threads: need-testing
 test-chat: tools
 	@tests/chat.sh $(TUTOR_PROGRAM)
 
-# What test-full adds to test: the parts that use every core, and those that use about one.
-test-parallel: test-long test-sanitised test-nvcc
+# The parts of test-full that use about one core.
 test-serial: test-threads test-pictures test-site test-accuracy test-archives test-chat
 
 test-full: WITH_SANITISED = 1
-test-full: test test-parallel test-serial
+test-full: test test-long test-sanitised test-nvcc test-serial
 
 need-lint: tools
 	@tools/scripts/setup.sh lint examples opencl docs
