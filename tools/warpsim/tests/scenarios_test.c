@@ -78,13 +78,9 @@ static void run_built(const char *path, const char *folder, const char *devices)
     cr_expect(count > 0 && !scenario.name && !scenario.report, "%s is not all scenarios", path);
 }
 
-static void run_built_file(const char *path, const char *folder, const char *devices) {
-    run_built(path, folder, devices);
-}
-
 static void run_file_with(const char *path, const char *devices) {
     OWNED char *folder = build_program(path);
-    run_built_file(path, folder, devices);
+    run_built(path, folder, devices);
 }
 
 static void run_file(const char *path) {
@@ -130,7 +126,7 @@ Test(scenarios_at_length, hoppers_instructions_run_and_their_mistakes_are_named)
     const char *path = CASES "sim_only/hopper.cu";
     OWNED char *folder = support_folder();
     expect_run(simulate("--build", folder, "-arch=sm_90a", path), 0, "");
-    run_built_file(path, folder, "--devices=1");
+    run_built(path, folder, "--devices=1");
     expect_run(simulate("--run", folder, "--estimate=h100", "--", "ring"), 0, "knows no mbarriers");
     cr_expect_eq(local_requests(folder, "maps_alone_and_in_a_struct"), 0);
     cr_expect_gt(local_requests(folder, "maps_beside_a_local_array"), 0);
@@ -140,14 +136,14 @@ Test(scenarios_at_length, a_block_shares_out_only_its_own_registers) {
     const char *path = CASES "sim_only/register_pool.cu";
     OWNED char *folder = support_folder();
     expect_run(simulate("--build", folder, "-arch=sm_90a", path), 0, "");
-    run_built_file(path, folder, "--devices=1");
+    run_built(path, folder, "--devices=1");
 }
 
 Test(scenarios_at_length, a_dependent_launch_races_until_it_waits) {
     const char *path = CASES "sim_only/dependents.cu";
     OWNED char *folder = support_folder();
     expect_run(simulate("--build", folder, "-arch=sm_90", path), 0, "");
-    run_built_file(path, folder, "--devices=1");
+    run_built(path, folder, "--devices=1");
 
     OWNED char *results = text_format("%s/results.json", folder);
     expect_run(simulate("--run", folder, "--json", results, "--", "chain"), 0, "ok");
