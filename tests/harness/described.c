@@ -5,6 +5,7 @@
 #include "tests/harness/growth.h"
 #include "tests/harness/ideas.h"
 #include "tests/harness/rivals.h"
+#include "tests/harness/run.h"
 #include "tests/harness/selection.h"
 #include "tests/harness/tally.h"
 
@@ -149,11 +150,11 @@ static void add_ideas(Stages *stages, const StepCheck *check) {
     }
 }
 
-// False if the trial has no calls.
-static bool simulate_apart(Trial *trial) {
+// Runs more cases where the first ones were judged. False if the trial has no calls.
+static bool run_apart(Trial *trial) {
     if (trial->calls.count) {
         Stages stages = {0};
-        stages_add_simulation(&stages, trial);
+        (run_is_traced(trial) ? stages_add_card : stages_add_simulation)(&stages, trial);
         stages_run(&stages, trial);
     }
     return trial->calls.count;
@@ -178,7 +179,7 @@ static const Case *run_enlarged(const Case *c, int factor) {
             last = instance->values;
         }
     }
-    if (!simulate_apart(larger)) {
+    if (!run_apart(larger)) {
         free(larger);
     }
     return last;
@@ -211,7 +212,7 @@ const Case *case_try_group(const Case *c, const char *group, const char *missed_
             last = instance->values;
         }
     }
-    if (!simulate_apart(&apart)) {
+    if (!run_apart(&apart)) {
         trial_conclude(&apart, VERDICT_GRADER_ERROR, "No case is in the group %s.", group);
     }
     return last;
@@ -241,7 +242,7 @@ double case_blocks_looking_back(const Case *c) {
         call.trial = &again;
         memset(call.answers, 0, sizeof call.answers);
         VECTOR_PUSH(again.calls, &call);
-        simulate_apart(&again);
+        run_apart(&again);
         blocks = call_handoffs(&call, "reading_several");
         free(again.calls.at);
     }

@@ -24,6 +24,9 @@
 #define LARGEST(counter) call_largest(CALL, #counter) // In any one launch.
 #define RATIO(counter, per) call_ratio(CALL, #counter, #per)
 
+// False where a trace on the GPU takes the simulator's place.
+#define IS_COUNTED (json_object_get(call_launch(CALL, 0), "counters") != NULL)
+
 // An idea that compares one figure with a limit. The figure is the message's first argument.
 #define IDEA(name, figure, comparison, limit, message, ...)                                        \
     static void name(const Case *c) {                                                              \

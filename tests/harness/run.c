@@ -24,8 +24,8 @@ static const char *worker_for(const Trial *trial, bool on_card) {
     return json_text_at(trial->request, on_card ? "card_worker" : "simulated_worker");
 }
 
-static bool is_traced(const Trial *trial) {
-    return trial->on_card && *json_text_at(trial->request, "tracer");
+bool run_is_traced(const Trial *trial) {
+    return trial->on_card && !trial->was_simulated && *json_text_at(trial->request, "tracer");
 }
 
 static void add_simulated_gpu(const Trial *trial, Command *command, const Exchange *exchange) {
@@ -71,7 +71,7 @@ static void add_simulator(const Trial *trial, Command *command, const Exchange *
 }
 
 static void add_card_worker(const Trial *trial, Command *command, const Exchange *exchange) {
-    if (is_traced(trial)) {
+    if (run_is_traced(trial)) {
         OWNED char *trace = exchange_path(exchange, FILE_TRACE);
         command_add(command, "env");
         command_addf(command, "TUTOR_TRACE=%s", trace);
@@ -108,7 +108,7 @@ static ProcessResult run_worker(Trial *trial, const Exchange *exchange, bool is_
     trial->milliseconds = is_timed ? 1e3 * stopwatch_stop(&stopwatch) : 0;
     if (!trial->on_card) {
         trial->simulation = json_loadf(exchange->files[FILE_SIMULATION], 0, NULL);
-    } else if (is_traced(trial)) {
+    } else if (run_is_traced(trial)) {
         trial->simulation = card_trace_read(exchange->files[FILE_TRACE]);
     }
     trial->has_ended = process_clock() < deadline;

@@ -7,6 +7,9 @@
 // leaves each call's answers to be compared. False if the simulator cannot run this code.
 bool run_step(Trial *trial);
 
+// Whether the step is on the GPU, where a trace takes the simulator's place.
+bool run_is_traced(const Trial *trial);
+
 // Runs one call again, in a worker of its own, and judges nothing. `again` becomes a copy with what
 // it printed and, if a writer is asked for, its answers. Returns the simulation, or NULL.
 json_t *run_alone(const Call *call, const char *asked_writer, Call *again);

@@ -61,7 +61,7 @@ static bool run_on_card(Trial *trial, const Stage *stage) {
 
 static bool expect_complete(Trial *trial, const Stage *stage) {
     (void)stage;
-    if (trial->simulator_gap) {
+    if (trial->simulator_gap && !run_is_traced(trial)) {
         trial_conclude(trial, trial->on_card ? VERDICT_INCOMPLETE : VERDICT_UNAVAILABLE, "%s\n%s",
                        trial->on_card ? "The output is right on the GPU, but the checks for races "
                                         "and for the step's idea need the simulator."

@@ -73,7 +73,10 @@ static void begin(void) {
 }
 
 static void finish(Trial *trial) {
-    trial_record(trial, VERDICT_PASS, "");
+    trial_record(trial, VERDICT_PASS,
+                 trial->simulator_gap
+                     ? "The simulator cannot run this file here, so nothing has looked for races."
+                     : "");
     trial_add_to_result(trial, "tests", progress.tests);
 }
 

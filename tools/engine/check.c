@@ -177,7 +177,7 @@ static Outcome judge(Engine *engine, const Step *step, const Built *simulated,
                            engine->settings.is_strict, "is_timed", engine->settings.is_timed));
     json_object_set_new(request, "opens_failures",
                         json_boolean(engine->settings.opens_failures && !engine->guards.exchange));
-    if (is_traced(step, on_gpu->path ? BACKEND_GPU : BACKEND_SIMULATOR)) {
+    if (on_gpu->path && (is_traced(step, BACKEND_GPU) || step->may_be_traced)) {
         ask_for_trace(engine, step, request);
     }
     Outcome outcome = check_ask(engine, step, request);

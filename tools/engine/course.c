@@ -161,6 +161,10 @@ static int read_key(void *context, const char *section, const char *key, const c
         step->is_added = text_equal(value, "yes");
         return step->is_added;
     }
+    if (text_equal(key, "traced")) {
+        step->may_be_traced = text_equal(value, "yes");
+        return step->may_be_traced;
+    }
     unsigned long long points;
     if (!text_equal(key, "points") || !text_to_number(value, &points) || points > MAX_POINTS) {
         return false;

@@ -31,6 +31,7 @@ typedef struct {
     bool lacks_solution; // `solution` is then only the untouched exercise.
 
     bool needs_gpu, uses_opencl;
+    bool may_be_traced;   // A trace on the GPU judges a file that the simulator cannot run.
     int gpu_count;        // The fewest that it runs on.
     int capability;       // Such as 80; 0 for any.
     bool is_for_one_chip; // It runs on that capability alone, as sm_90a does.

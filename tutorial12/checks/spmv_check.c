@@ -118,8 +118,7 @@ static void children_share_long_row(const Case *c) {
 }
 
 static void child_takes_long_row(const Case *c) {
-    bool was_simulated = json_object_get(call_launch(CALL, 0), "counters");
-    (was_simulated ? children_share_long_row : long_row_is_quick)(c);
+    (IS_COUNTED ? children_share_long_row : long_row_is_quick)(c);
 }
 
 STEP(spmv_nested, IDEAS(child_takes_long_row), .groups = "ragged uneven timed");

@@ -44,11 +44,16 @@ IDEA(loads_ahead, 100 * RATIO(async_pipelined_multiply_adds, tensor_multiply_add
 STEP(bf16_gemm_stages, IDEAS(FRAGMENTS, no_conflicts, copied_async, loads_ahead),
      .groups = "one_turn awkward deep");
 
-// -- The Hopper steps
+// -- The Hopper steps. A file that only a GPU can run is judged by its machine instructions.
 
 static void tma_and_wgmma(const Case *c) {
-    cr_assert(COUNT(bulk_load_bytes) > 0,
+    cr_assert(IS_COUNTED ? COUNT(bulk_load_bytes) > 0 : call_runs_instruction(CALL, "UTMALDG"),
               "The kernel has no load by the TMA. That should fill the stages.");
+    if (!IS_COUNTED) {
+        cr_assert(call_runs_instruction(CALL, "HGMMA"),
+                  "The kernel has no wgmma. That should do the arithmetic.");
+        return;
+    }
     cr_assert(COUNT(warpgroup_multiply_adds) >= PRODUCTS,
               "wgmma does %.0f%% of the arithmetic. It should do all of it.",
               100 * COUNT(warpgroup_multiply_adds) / PRODUCTS);
@@ -78,7 +83,8 @@ static void persistent(const Case *c) {
 static void multicast(const Case *c) {
     cr_assert_gt(launch_volume(call_main_launch(CALL), "cluster"), 1,
                  "The blocks are launched alone. They should come in clusters.");
-    cr_assert(COUNT(multicast_bytes) > 0,
+    cr_assert(IS_COUNTED ? COUNT(multicast_bytes) > 0
+                         : call_runs_instruction(CALL, "UTMALDG.2D.MULTICAST"),
               "Each block loads all of B for itself. It should fetch its share, and "
               "multicast that to the cluster.");
 }
