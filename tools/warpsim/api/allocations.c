@@ -303,6 +303,8 @@ cudaError_t call_register_host(Device *device, const uint64_t *argument) {
     Object *mirror = memory_add_mirror(memory, address, bytes);
     mirror->allocated_at = device->site;
     mirror->device = device->current;
+    table_put(&device->allocation_flags, NULL, (uintptr_t)mirror,
+              arena_copy(&device->machine.words, &argument[2], 1, sizeof *argument));
     host_order(device, (Order){ORDER_WATCH, {address, bytes}});
     return cudaSuccess;
 }

@@ -1,6 +1,7 @@
 #include "warpsim/api/context.h"
 
 #include "warpsim/api/arguments.h"
+#include "warpsim/api/devices.h"
 #include "warpsim/api/failures.h"
 
 enum { MOST_STACK_BYTES = 512 << 10, STACK_UNIT = 16, MOST_FETCH_BYTES = 128 };
@@ -70,17 +71,30 @@ cudaError_t call_get_limit(Device *device, const uint64_t *argument) {
 }
 
 // Preferences change no result, so they are only checked and kept.
-cudaError_t call_set_preference(Device *device, const uint64_t *argument) {
-    uint64_t value = argument[1], schedule = value & cudaDeviceScheduleMask;
-    if (argument[0] == PREFERENCE_CACHE) {
+static cudaError_t set_preference(Device *device, Context *context, uint64_t which,
+                                  uint64_t value) {
+    uint64_t schedule = value & cudaDeviceScheduleMask;
+    if (which == PREFERENCE_CACHE) {
         TRY(argument_check_choice(device, value, cudaFuncCachePreferEqual));
     } else {
         uint64_t one_schedule = schedule & -schedule;
         TRY(argument_check_flags(device, value,
                                  (cudaDeviceMask & ~cudaDeviceScheduleMask) | one_schedule));
     }
-    device->contexts[device->current].preferences[argument[0] % PREFERENCE_COUNT] = (unsigned)value;
+    context->preferences[which % PREFERENCE_COUNT] = (unsigned)value;
     return cudaSuccess;
+}
+
+cudaError_t call_set_preference(Device *device, const uint64_t *argument) {
+    return set_preference(device, &device->contexts[device->current], argument[0], argument[1]);
+}
+
+cudaError_t call_initialise_device(Device *device, const uint64_t *argument) {
+    TRY(devices_check_number(device, argument[0]));
+    return argument[2] & cudaInitDeviceFlagsAreValid
+               ? set_preference(device, &device->contexts[argument[0]], PREFERENCE_FLAGS,
+                                argument[1])
+               : cudaSuccess;
 }
 
 cudaError_t call_get_preference(Device *device, const uint64_t *argument) {

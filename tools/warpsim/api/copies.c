@@ -59,9 +59,34 @@ cudaError_t copy_describe(Device *device, Work *work, Region to, Region from,
     return cudaSuccess;
 }
 
+// A box may not run on into the next row or layer. A ysize of 0 leaves a single layer's height
+// open.
+static cudaError_t check_box(Device *device, struct cudaPitchedPtr pointer, struct cudaPos at,
+                             struct cudaExtent extent, const char *role) {
+    if (!extent.width || !extent.height || !extent.depth) {
+        return cudaSuccess;
+    }
+    if (at.x && pointer.pitch && at.x + extent.width > pointer.pitch) {
+        return call_fail(device, cudaErrorInvalidValue, NULL,
+                         "%zu bytes from byte %zu of a row pass the %s's pitch, %zu", extent.width,
+                         at.x, role, pointer.pitch);
+    }
+    if (pointer.ysize ? at.y + extent.height > pointer.ysize : extent.depth > 1) {
+        return call_fail(device, pointer.ysize ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
+                         NULL,
+                         "%zu rows from row %zu do not fit in a layer of the %s, which has %zu",
+                         extent.height, at.y, role, pointer.ysize);
+    }
+    return cudaSuccess;
+}
+
 cudaError_t copy_describe_sides(Device *device, Work *work, struct cudaMemcpy3DParms copy,
                                 CopyUnit unit) {
     TRY(array_resolve_copy(device, &copy, unit));
+    TRY(copy.dstArray ? cudaSuccess
+                      : check_box(device, copy.dstPtr, copy.dstPos, copy.extent, "destination"));
+    TRY(copy.srcArray ? cudaSuccess
+                      : check_box(device, copy.srcPtr, copy.srcPos, copy.extent, "source"));
     return copy_describe(device, work, work_volume_region(copy.dstPtr, copy.dstPos),
                          work_volume_region(copy.srcPtr, copy.srcPos), copy.extent, copy.kind);
 }

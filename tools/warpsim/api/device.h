@@ -11,6 +11,9 @@ typedef struct {
     Function *checked, *counted;
     uint64_t dynamic_shared_limit[MAX_DEVICES];
     bool allows_large_clusters;
+    enum cudaFuncCache cache;
+    bool has_carveout;
+    int carveout; // In percent.
 } Kernel;
 
 // The host's stand-in for a __device__ or __constant__ variable.

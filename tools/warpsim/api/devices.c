@@ -23,6 +23,24 @@ cudaError_t call_select_device(Device *device, const uint64_t *argument) {
     return devices_check_number(device, argument[0]);
 }
 
+// The devices are all alike.
+cudaError_t call_choose_device(Device *device, const uint64_t *argument) {
+    struct cudaDeviceProp wanted;
+    TRY(argument_load(device, argument[1], &wanted, sizeof wanted));
+    return argument_store_int(device, argument[0], 0);
+}
+
+cudaError_t call_check_devices(Device *device, const uint64_t *argument) {
+    uint32_t last = device->machine.settings.devices - 1;
+    TRY(argument_check_choice(device, argument[1], last + 1));
+    for (uint64_t i = 0; i < argument[1]; i++) {
+        uint32_t number;
+        TRY(argument_load(device, argument[0] + i * sizeof number, &number, sizeof number));
+        TRY(devices_check_number(device, number));
+    }
+    return cudaSuccess;
+}
+
 cudaError_t call_device_fact(Device *device, const uint64_t *argument) {
     return argument_store_int(
         device, argument[0],

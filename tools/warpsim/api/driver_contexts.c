@@ -268,8 +268,11 @@ cudaError_t call_synchronise_in_context(Device *device, const uint64_t *argument
     return call_synchronise_stream(device, argument);
 }
 
+// A primary context always says that it maps the host's memory.
 cudaError_t call_context_flags(Device *device, const uint64_t *argument) {
-    return argument_store_int(device, argument[0], (int)context_current(device)->flags);
+    const DriverContext *context = context_current(device);
+    return argument_store_int(device, argument[0],
+                              (int)context->flags | (context->is_primary ? CU_CTX_MAP_HOST : 0));
 }
 
 cudaError_t call_peer_context(Device *device, const uint64_t *argument) {

@@ -63,6 +63,12 @@ cudaError_t call_create_driver_array(Device *device, const uint64_t *argument) {
     return array_allocate(device, argument[0], array);
 }
 
+// Unlike the runtime, the driver refuses null.
+cudaError_t call_release_driver_array(Device *device, const uint64_t *argument) {
+    return handle_find(device, argument[0], HANDLE_ARRAY) ? call_release_array(device, argument)
+                                                          : cudaErrorInvalidResourceHandle;
+}
+
 // The arguments are the description, the array, and whether the former has three dimensions.
 cudaError_t call_describe_driver_array(Device *device, const uint64_t *argument) {
     const CudaArray *array = handle_find(device, argument[1], HANDLE_ARRAY);
@@ -88,7 +94,11 @@ static cudaError_t take_resource(Device *device, uint64_t address, struct cudaRe
     CUDA_RESOURCE_DESC asked;
     TRY(argument_load(device, address, &asked, sizeof asked));
     taken->resType = (enum cudaResourceType)asked.resType;
+    TRY(argument_check_flags(device, asked.flags, 0));
     if (asked.resType == CU_RESOURCE_TYPE_ARRAY) {
+        if (!asked.res.array.hArray) {
+            return call_fail(device, cudaErrorInvalidValue, NULL, "its array is null");
+        }
         const CudaArray *array =
             handle_find(device, (uintptr_t)asked.res.array.hArray, HANDLE_ARRAY);
         if (!array) {
@@ -139,12 +149,16 @@ static cudaError_t take_sampling(Device *device, uint64_t address,
 cudaError_t call_create_driver_texture(Device *device, const uint64_t *argument) {
     struct cudaResourceDesc resource = {0};
     struct cudaChannelFormatDesc format = {0};
-    struct cudaTextureDesc sampling;
+    struct cudaTextureDesc sampling = {0};
     if (argument[4]) {
         return call_refuse(device, "a texture with a resource view");
     }
     TRY(take_resource(device, argument[2], &resource, &format));
     TRY(argument[0] ? cudaSuccess : take_sampling(device, argument[3], format, &sampling));
+    // Linear memory is never filtered, and the driver does not mind being asked to.
+    if (resource.resType == cudaResourceTypeLinear && sampling.filterMode == cudaFilterModeLinear) {
+        sampling.filterMode = cudaFilterModePoint;
+    }
     return texture_create(device, argument[1], &resource, argument[0] ? NULL : &sampling);
 }
 
@@ -169,13 +183,13 @@ static cudaError_t submit_copy(Device *device, const CUDA_MEMCPY3D *asked, uint6
         .srcArray = from == CU_MEMORYTYPE_ARRAY ? (cudaArray_t)asked->srcArray : NULL,
         .srcPos = make_cudaPos(asked->srcXInBytes, asked->srcY, asked->srcZ),
         .srcPtr = take_pointer(from, asked->srcHost, asked->srcDevice,
-                               asked->srcPitch ? asked->srcPitch : width,
-                               asked->srcHeight ? asked->srcHeight : asked->Height),
+                               asked->srcPitch ? asked->srcPitch : asked->srcXInBytes + width,
+                               asked->srcHeight ? asked->srcHeight : asked->srcY + asked->Height),
         .dstArray = to == CU_MEMORYTYPE_ARRAY ? (cudaArray_t)asked->dstArray : NULL,
         .dstPos = make_cudaPos(asked->dstXInBytes, asked->dstY, asked->dstZ),
         .dstPtr = take_pointer(to, asked->dstHost, asked->dstDevice,
-                               asked->dstPitch ? asked->dstPitch : width,
-                               asked->dstHeight ? asked->dstHeight : asked->Height),
+                               asked->dstPitch ? asked->dstPitch : asked->dstXInBytes + width,
+                               asked->dstHeight ? asked->dstHeight : asked->dstY + asked->Height),
         .extent = make_cudaExtent(width, asked->Height, asked->Depth),
         .kind = from == CU_MEMORYTYPE_UNIFIED || to == CU_MEMORYTYPE_UNIFIED
                     ? cudaMemcpyDefault

@@ -75,7 +75,10 @@ cudaError_t event_describe_node(Device *device, uint64_t handle, enum cudaGraphN
     *work = work_begin(device, run_node);
     work->event = handle;
     work->node_type = type;
-    return handle_find(device, handle, HANDLE_EVENT) ? cudaSuccess : cudaErrorInvalidValue;
+    if (!handle) {
+        return call_fail(device, cudaErrorInvalidValue, NULL, "the event is null");
+    }
+    return handle_find(device, handle, HANDLE_EVENT) ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
 // An external record or wait becomes a node, where a plain one only shapes the graph.

@@ -79,10 +79,19 @@ void failures_note_success(Device *device) {
     }
 }
 
+// Where the runtime has an error of its own, such as for a pitch, the driver has an invalid value.
+static cudaError_t error_of_interface(const Device *device, cudaError_t error) {
+    const char *name = NULL;
+    return device->interface == INTERFACE_DRIVER && cuGetErrorName((CUresult)error, &name)
+               ? cudaErrorInvalidValue
+               : error;
+}
+
 static cudaError_t record(Device *device, FindingKind kind, cudaError_t error, const char *advice,
                           const char *format, va_list arguments) {
     Machine *machine = &device->machine;
     OWNED char *words = text_formatv(format, arguments);
+    error = error_of_interface(device, error);
     Failure failure = {.position = machine->findings.all.count, .site = device->site};
     failure.finding = (Finding){
         .cause = {.kind = kind,
@@ -118,7 +127,7 @@ cudaError_t call_fail(Device *device, cudaError_t error, const char *advice, con
                       ...) {
     va_list arguments;
     va_start(arguments, format);
-    record(device, FINDING_API_MISUSE, error, advice, format, arguments);
+    error = record(device, FINDING_API_MISUSE, error, advice, format, arguments);
     va_end(arguments);
     return error;
 }
@@ -127,7 +136,7 @@ cudaError_t call_fail_as(Device *device, FindingKind kind, cudaError_t error, co
                          const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    record(device, kind, error, advice, format, arguments);
+    error = record(device, kind, error, advice, format, arguments);
     va_end(arguments);
     return error;
 }

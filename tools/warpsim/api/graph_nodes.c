@@ -17,6 +17,9 @@ static cudaError_t describe_set(Device *device, uint64_t address, Work *work) {
         return call_fail(device, cudaErrorInvalidValue, NULL,
                          "an element must have 1, 2 or 4 bytes");
     }
+    if (!set.width || !set.height) {
+        return call_fail(device, cudaErrorInvalidValue, NULL, "its width or its height is 0");
+    }
     uint64_t width = set.width * set.elementSize, element = BIT(8 * set.elementSize) - 1;
     return memset_describe(device, work,
                            (Region){(uintptr_t)set.dst, set.height > 1 ? set.pitch : width, 0},
@@ -27,6 +30,9 @@ static cudaError_t describe_set(Device *device, uint64_t address, Work *work) {
 static cudaError_t describe_host_call(Device *device, uint64_t address, Work *work) {
     struct cudaHostNodeParams call;
     TRY(argument_load(device, address, &call, sizeof call));
+    if (!call.fn) {
+        return call_fail(device, cudaErrorInvalidValue, NULL, "its function is null");
+    }
     *work = callback_describe(device,
                               (Order){ORDER_CALL, {(uintptr_t)call.fn, (uintptr_t)call.userData}});
     return cudaSuccess;

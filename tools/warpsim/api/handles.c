@@ -31,7 +31,9 @@ void *handle_find(Device *device, uint64_t handle, HandleKind kind) {
                               ? &device->handles.at[(handle - FIRST_HANDLE) / HANDLE_STEP]
                               : NULL;
     if (!found || !found->target) {
-        call_fail(device, cudaErrorInvalidResourceHandle, NULL, "the %s %s", NAMES[kind],
+        bool is_of_graph = kind == HANDLE_GRAPH || kind == HANDLE_GRAPH_EXEC || kind == HANDLE_NODE;
+        call_fail(device, is_of_graph ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle,
+                  NULL, "the %s %s", NAMES[kind],
                   found ? "has been destroyed" : "was never created");
         return NULL;
     }

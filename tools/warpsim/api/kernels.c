@@ -52,7 +52,8 @@ struct cudaFuncAttributes kernel_attributes(Device *device, const Kernel *kernel
         .ptxVersion = (int)device->machine.settings.capability,
         .binaryVersion = (int)device->machine.settings.capability,
         .maxDynamicSharedSizeBytes = (int)kernel_dynamic_shared_limit(device, kernel),
-        .preferredShmemCarveout = cudaSharedmemCarveoutDefault};
+        .preferredShmemCarveout =
+            kernel->has_carveout ? kernel->carveout : cudaSharedmemCarveoutDefault};
 }
 
 cudaError_t call_kernel_attributes(Device *device, const uint64_t *argument) {
@@ -90,10 +91,24 @@ cudaError_t call_set_kernel_attribute(Device *device, const uint64_t *argument) 
     if (argument[1] == cudaFuncAttributeNonPortableClusterSizeAllowed) {
         kernel->allows_large_clusters = argument[2];
     }
-    return argument[1] == cudaFuncAttributePreferredSharedMemoryCarveout &&
-                   (int)argument[2] != cudaSharedmemCarveoutDefault
-               ? argument_check_choice(device, argument[2], cudaSharedmemCarveoutMaxShared)
-               : cudaSuccess;
+    if (argument[1] == cudaFuncAttributePreferredSharedMemoryCarveout) {
+        bool is_chosen = (int)argument[2] != cudaSharedmemCarveoutDefault;
+        TRY(is_chosen ? argument_check_choice(device, argument[2], cudaSharedmemCarveoutMaxShared)
+                      : cudaSuccess);
+        kernel->has_carveout = is_chosen;
+        kernel->carveout = (int)argument[2];
+    }
+    return cudaSuccess;
+}
+
+cudaError_t call_set_kernel_cache(Device *device, const uint64_t *argument) {
+    TRY(argument_check_choice(device, argument[1], cudaFuncCachePreferEqual));
+    Kernel *kernel = kernel_find(device, argument[0]);
+    if (!kernel) {
+        return cudaErrorInvalidResourceHandle;
+    }
+    kernel->cache = (enum cudaFuncCache)argument[1];
+    return cudaSuccess;
 }
 
 cudaError_t call_kernel_parameter(Device *device, const uint64_t *argument) {
@@ -112,9 +127,29 @@ cudaError_t call_kernel_parameter(Device *device, const uint64_t *argument) {
                        : cudaSuccess;
 }
 
+// The kernel's carveout goes before its preference for the cache, and that before the device's.
+static int preferred_carveout(const Device *device, const Kernel *kernel) {
+    static const int PERCENT[] = {[cudaFuncCachePreferNone] = 100,
+                                  [cudaFuncCachePreferShared] = 100,
+                                  [cudaFuncCachePreferL1] = 0,
+                                  [cudaFuncCachePreferEqual] = 50};
+    unsigned cache = kernel->cache
+                         ? kernel->cache
+                         : device->contexts[device->current].preferences[PREFERENCE_CACHE];
+    return kernel->has_carveout ? kernel->carveout : PERCENT[cache];
+}
+
+// As on a GPU, the answer takes no notice of __launch_bounds__.
 static uint32_t queried_occupancy(Device *device, const Kernel *kernel, uint64_t threads,
                                   uint64_t dynamic_shared) {
-    uint32_t blocks = kernel_occupancy(device, kernel, threads, dynamic_shared);
+    if (threads > MAX_BLOCK_THREADS ||
+        dynamic_shared > kernel_dynamic_shared_limit(device, kernel)) {
+        return 0;
+    }
+    uint64_t shared = kernel_static_shared_bytes(kernel) + dynamic_shared;
+    DeviceLimits limits =
+        gpu_carve_out(machine_limits(&device->machine), preferred_carveout(device, kernel), shared);
+    uint32_t blocks = gpu_occupancy(limits, threads, shared, 0).blocks;
     uint32_t room =
         blocks ? registers_room(registers_for_query(device, kernel, threads), threads) : 0;
     return LESSER(blocks, room);
@@ -122,10 +157,16 @@ static uint32_t queried_occupancy(Device *device, const Kernel *kernel, uint64_t
 
 cudaError_t call_occupancy(Device *device, const uint64_t *argument) {
     const Kernel *kernel = kernel_find(device, argument[1]);
-    return kernel ? argument_store_int(
-                        device, argument[0],
-                        (int)queried_occupancy(device, kernel, argument[2], argument[3]))
-                  : cudaErrorInvalidResourceHandle;
+    if (!kernel) {
+        return cudaErrorInvalidResourceHandle;
+    }
+    if ((int64_t)argument[2] <= 0) {
+        return call_fail(device, cudaErrorInvalidValue, NULL, "a block of %d threads is too small",
+                         (int)argument[2]);
+    }
+    TRY(argument_check_flags(device, argument[4], cudaOccupancyDisableCachingOverride));
+    return argument_store_int(device, argument[0],
+                              (int)queried_occupancy(device, kernel, argument[2], argument[3]));
 }
 
 cudaError_t call_spare_shared_memory(Device *device, const uint64_t *argument) {

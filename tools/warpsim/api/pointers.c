@@ -36,10 +36,10 @@ cudaError_t call_pointer_attributes(Device *device, const uint64_t *argument) {
 }
 
 cudaError_t call_memory_info(Device *device, const uint64_t *argument) {
-    TRY(argument_store_word(device, argument[0],
-                            device->machine.memory.capacity -
-                                device->machine.memory.bytes_in_use[device->current]));
-    return argument_store_word(device, argument[1], device->machine.memory.capacity);
+    const Memory *memory = &device->machine.memory;
+    uint64_t available = memory->capacity - memory->bytes_in_use[device->current];
+    TRY(argument[0] ? argument_store_word(device, argument[0], available) : cudaSuccess);
+    return argument[1] ? argument_store_word(device, argument[1], memory->capacity) : cudaSuccess;
 }
 
 cudaError_t call_host_flags(Device *device, const uint64_t *argument) {
@@ -61,14 +61,41 @@ static cudaError_t check_managed(Device *device, uint64_t address, uint64_t byte
 // Where managed pages lie changes no result, so advice and prefetches are only checked.
 cudaError_t call_advise(Device *device, const uint64_t *argument) {
     TRY(check_managed(device, argument[0], argument[1]));
-    return argument_check_choice(device, argument[4] - 1, cudaMemAdviseUnsetAccessedBy - 1);
+    uint64_t place = argument[2], advice = argument[4];
+    TRY(argument_check_choice(device, advice - 1, cudaMemAdviseUnsetAccessedBy - 1));
+    if (!place || place > cudaMemLocationTypeHostNumaCurrent) {
+        return call_fail(device, cudaErrorInvalidValue,
+                         "Set it even if the advice concerns no place.",
+                         "the location has no type");
+    }
+    bool concerns_place =
+        advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
+    return concerns_place && place == cudaMemLocationTypeDevice &&
+                   argument[3] >= device->machine.settings.devices
+               ? call_fail(device, cudaErrorInvalidValue, NULL, "there is no device %d",
+                           (int)argument[3])
+               : cudaSuccess;
 }
 
 cudaError_t call_attach(Device *device, const uint64_t *argument) {
-    TRY(check_managed(device, argument[0], GREATER(argument[1], 1)));
-    TRY(argument_check_flags(device, argument[2],
-                             cudaMemAttachGlobal | cudaMemAttachHost | cudaMemAttachSingle));
-    return stream_find(device, argument[3]) ? cudaSuccess : cudaErrorInvalidResourceHandle;
+    uint64_t start = argument[0], bytes = argument[1], flags = argument[2];
+    TRY(check_managed(device, start, GREATER(bytes, 1)));
+    const Object *object = memory_find(&device->machine.memory, start);
+    if (start != object->address || (bytes && bytes != object->bytes)) {
+        return call_fail(device, cudaErrorInvalidValue, "A size of 0 stands for all of it.",
+                         "the range is only part of an allocation");
+    }
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost &&
+        flags != cudaMemAttachSingle) {
+        return call_fail(device, cudaErrorInvalidValue, NULL,
+                         "it needs exactly one cudaMemAttach flag");
+    }
+    const Stream *stream = stream_find(device, argument[3]);
+    if (stream && flags == cudaMemAttachSingle && stream_is_legacy(device, stream)) {
+        return call_fail(device, cudaErrorInvalidValue, "Create a stream for it.",
+                         "memory cannot be attached to the default stream alone");
+    }
+    return stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
 static cudaError_t run_prefetch(Device *device, const Work *work, uint32_t track) {

@@ -25,6 +25,7 @@ cudaError_t call_properties(Device *device, const uint64_t *argument) {
     struct cudaDeviceProp properties = {
         .name = DEVICE_NAME,
         .totalGlobalMem = device->machine.memory.capacity,
+        .unifiedFunctionPointers = capability >= 90,
         .uuid = {{'w', 'a', 'r', 'p', 's', 'i', 'm', (char)ordinal}},
 #define __WARPSIM_ELEMENT(field, name, number, value) .field = (value),
 #define __WARPSIM_ATTRIBUTE(name, number, value)

@@ -135,7 +135,8 @@ static cudaError_t dispatch(Device *device, const Message *message) {
     // A kernel's fault shows at the first wait for it, and in every call from then on.
     bool needs_context = handle != call_answer && handle != call_device_fact &&
                          handle != call_can_access_peer && handle != call_properties &&
-                         handle != call_attribute && handle != call_select_device;
+                         handle != call_attribute && handle != call_select_device &&
+                         handle != call_choose_device && handle != call_initialise_device;
     if (device->interface == INTERFACE_DRIVER) {
         needs_context &= CALLS[message->kind].needs == NEEDS_CONTEXT;
         TRY(contexts_admit_driver(device, CALLS[message->kind].needs));

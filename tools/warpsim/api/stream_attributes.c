@@ -25,6 +25,28 @@ cudaError_t call_stream_id(Device *device, const uint64_t *argument) {
                   : cudaErrorInvalidResourceHandle;
 }
 
+static cudaError_t check_attribute(Device *device, uint64_t attribute, uint64_t address) {
+    enum { MOST_WINDOW_BYTES = 128 << 20 }; // As device.def reports it.
+    if (attribute == cudaStreamAttributeSynchronizationPolicy) {
+        uint32_t policy;
+        TRY(argument_load(device, address, &policy, sizeof policy));
+        return argument_check_choice(device, policy - cudaSyncPolicyAuto,
+                                     cudaSyncPolicyBlockingSync - cudaSyncPolicyAuto);
+    }
+    if (attribute != cudaStreamAttributeAccessPolicyWindow) {
+        return cudaSuccess;
+    }
+    struct cudaAccessPolicyWindow window;
+    TRY(argument_load(device, address, &window, sizeof window));
+    const char *reason =
+        window.num_bytes > MOST_WINDOW_BYTES ? "num_bytes is more than accessPolicyMaxWindowSize"
+        : window.hitRatio < 0 || window.hitRatio > 1 ? "hitRatio is not from 0 to 1"
+        : window.missProp == cudaAccessPropertyPersisting
+            ? "missProp cannot be cudaAccessPropertyPersisting"
+            : NULL;
+    return reason ? call_fail(device, cudaErrorInvalidValue, NULL, "%s", reason) : cudaSuccess;
+}
+
 cudaError_t call_stream_attribute(Device *device, const uint64_t *argument) {
     Stream *stream = stream_find(device, argument[0]);
     if (!stream) {
@@ -40,6 +62,7 @@ cudaError_t call_stream_attribute(Device *device, const uint64_t *argument) {
     for (size_t i = 0; i < COUNT_OF(kept); i++) {
         if (kept[i].attribute == argument[1]) {
             bool sets = argument[3];
+            TRY(sets ? check_attribute(device, argument[1], argument[2]) : cudaSuccess);
             return sets ? argument_load(device, argument[2], kept[i].value, kept[i].bytes)
                         : argument_store(device, argument[2], kept[i].value, kept[i].bytes);
         }

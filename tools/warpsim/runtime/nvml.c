@@ -47,15 +47,15 @@ nvmlReturn_t nvmlShutdown(void) {
 }
 
 const char *nvmlErrorString(nvmlReturn_t result) {
-    static const char *const TEXTS[] = {"success",
-                                        "nvmlInit has not been called",
-                                        "an argument is not valid",
-                                        "the simulated device does not support this",
-                                        "the program is not permitted to do this",
-                                        "the library has already started",
-                                        "there is no such device or value",
-                                        "there is too little room for the answer"};
-    return result < sizeof TEXTS / sizeof *TEXTS ? TEXTS[result] : "unknown error";
+    static const char *const TEXTS[] = {"Success",
+                                        "Uninitialized",
+                                        "Invalid Argument",
+                                        "Not Supported",
+                                        "Insufficient Permissions",
+                                        "Already Initialized",
+                                        "Not Found",
+                                        "Insufficient Size"};
+    return result < sizeof TEXTS / sizeof *TEXTS ? TEXTS[result] : "Unknown Error";
 }
 
 nvmlReturn_t nvmlDeviceGetCount(unsigned *count) {
@@ -98,7 +98,9 @@ nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t device, char *name, unsigned room) {
 
 nvmlReturn_t nvmlDeviceGetPciInfo(nvmlDevice_t device, nvmlPciInfo_t *info) {
     REQUIRE(exists(device) && info);
-    *info = (nvmlPciInfo_t){.bus = (unsigned)attribute(device, cudaDevAttrPciBusId)};
+    enum { VENDOR = 0x10DE };
+    *info = (nvmlPciInfo_t){.bus = (unsigned)attribute(device, cudaDevAttrPciBusId),
+                            .pciDeviceId = VENDOR};
     snprintf(info->busId, sizeof info->busId, "00000000:%02X:00.0", info->bus);
     return NVML_SUCCESS;
 }

@@ -69,12 +69,31 @@ static uint64_t round_up(uint64_t value, uint64_t unit) {
     return (value + unit - 1) / unit * unit;
 }
 
+static uint64_t shared_of_block(DeviceLimits limits, uint64_t shared_bytes) {
+    enum { SHARED_UNIT = 128 };
+    return round_up(LESSER(shared_bytes, UINT32_MAX), SHARED_UNIT) +
+           (uint64_t)(limits.shared_bytes - limits.block_shared_bytes);
+}
+
+DeviceLimits gpu_carve_out(DeviceLimits limits, int percent, uint64_t shared_bytes) {
+    static const int SIZES_KIB[] = {0, 8, 16, 32, 64, 100, 132, 164, 196};
+    uint64_t wanted = GREATER((uint64_t)(limits.shared_bytes * percent / 100),
+                              shared_of_block(limits, shared_bytes));
+    for (size_t i = 0; i < COUNT_OF(SIZES_KIB); i++) {
+        int size = SIZES_KIB[i] * 1024;
+        if ((uint64_t)size >= wanted && size < limits.shared_bytes) {
+            limits.block_shared_bytes -= limits.shared_bytes - size;
+            limits.shared_bytes = size;
+        }
+    }
+    return limits;
+}
+
 Occupancy gpu_occupancy(DeviceLimits limits, uint64_t threads, uint64_t shared_bytes,
                         uint32_t registers) {
     uint64_t warps = round_up(GREATER(threads, 1), WARP_SIZE) / WARP_SIZE;
     uint64_t warp_registers = round_up(registers, REGISTER_UNIT) * WARP_SIZE;
-    uint64_t shared = LESSER(shared_bytes, UINT32_MAX) +
-                      (uint64_t)(limits.shared_bytes - limits.block_shared_bytes);
+    uint64_t shared = shared_of_block(limits, shared_bytes);
     const uint64_t room[] = {
         [BOUND_BY_THREADS] = (uint64_t)limits.threads / WARP_SIZE / warps,
         [BOUND_BY_BLOCKS] = (uint64_t)limits.blocks,

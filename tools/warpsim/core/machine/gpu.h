@@ -29,6 +29,10 @@ typedef struct {
 // With no GPU, these two describe warpsim's own device.
 DeviceLimits gpu_limits(const Gpu *gpu, uint32_t capability);
 
+// The limits once this share of the most shared memory has been asked for. The device takes the
+// next size that it offers, and one that holds a block with `shared_bytes`.
+DeviceLimits gpu_carve_out(DeviceLimits limits, int percent, uint64_t shared_bytes);
+
 // `registers` are each thread's, or 0 to leave them out.
 Occupancy gpu_occupancy(DeviceLimits limits, uint64_t threads, uint64_t shared_bytes,
                         uint32_t registers);

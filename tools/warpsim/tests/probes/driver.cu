@@ -4,7 +4,17 @@
 
 #include <string>
 
+#include "parts/driver_rest.h"
+#include "parts/driver_textures.h"
+#include "parts/graph_updates.h"
+#include "parts/runtime_memory.h"
+#include "parts/runtime_queries.h"
 #include "probe.h"
+
+// Some installations of the toolkit lack NVML.
+#if __has_include(<nvml.h>)
+#include "parts/nvml.h"
+#endif
 
 constexpr size_t GRANULE = 2 << 20;
 

@@ -11,7 +11,7 @@ built=${BUILD:-build}/probes
 
 options() {
     case $1 in
-    cublas) echo -lcublas ;;
+    cublas) echo -lcublas -lcublasLt ;;
     fft_rand) echo -lcufft -lcurand ;;
     driver) echo -rdc=true -lcuda -lnvrtc ;;
     *) echo -lcuda ;;
@@ -21,9 +21,10 @@ options() {
 # Runs the command once for each scenario of the probe $1, so that a fault spoils no other.
 # cuBLAS's own complaints are left out.
 transcribe() {
-    source=$here/$1.cu
+    sources="$here/$1.cu $(sed -n "s|^#include \"\(parts/.*\)\"|$here/\1|p" "$here/$1.cu")"
     shift
-    sed -n 's/^SCENARIO(\([a-z0-9_]*\)).*/\1/p' "$source" | while read -r scenario; do
+    # shellcheck disable=SC2086 # The paths are meant to split.
+    sed -n 's/^SCENARIO(\([a-z0-9_]*\)).*/\1/p' $sources | while read -r scenario; do
         echo "== $scenario"
         { timeout 300 "$@" "$scenario" </dev/null || echo "status $?"; } |
             sed '/^ *\*\* On entry to /d; /^ok$/d'
@@ -33,8 +34,12 @@ transcribe() {
 # shellcheck disable=SC2046 # The options are meant to split.
 build() {
     mkdir -p "$built"
+    nvml=
+    if [ "$1" = driver ] && "${NVCC:-nvcc}" -E -x c -include nvml.h /dev/null >/dev/null 2>&1; then
+        nvml=-lnvidia-ml
+    fi
     "${NVCC:-nvcc}" -std=c++17 -gencode arch=compute_90a,code=sm_90a -cudart shared \
-        "$here/$1.cu" -o "$built/$1" $(options "$1")
+        "$here/$1.cu" -o "$built/$1" $(options "$1") $nvml
 }
 
 record() {
