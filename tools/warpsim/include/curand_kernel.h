@@ -10,20 +10,25 @@
 #include "curand.h"
 #include "warpsim/libraries/random.h"
 
-// A normal number is made with a second, which waits here for the next call.
+// A normal number is made with a second, which waits here for the next call of the same function.
+enum { __WARPSIM_NO_SPARE, __WARPSIM_SPARE_normal, __WARPSIM_SPARE_log_normal };
 struct __warpsim_spare_normals {
     double __double;
     float __float;
-    unsigned short __has_double, __has_float;
+    unsigned short __kind_of_double, __kind_of_float;
 };
 
-template <int __type> struct __warpsim_splitmix_state {
-    unsigned long long __seed, __subsequence, __position, __key;
+struct curandStateXORWOW {
+    unsigned d, v[5];
     __warpsim_spare_normals __spare;
+    unsigned long long __unused;
 };
 
-struct curandStateXORWOW : __warpsim_splitmix_state<CURAND_RNG_PSEUDO_XORWOW> {};
-struct curandStateMRG32k3a : __warpsim_splitmix_state<CURAND_RNG_PSEUDO_MRG32K3A> {};
+struct curandStateMRG32k3a {
+    unsigned s1[3], s2[3];
+    __warpsim_spare_normals __spare;
+    unsigned long long __unused;
+};
 
 struct curandStatePhilox4_32_10 {
     uint4 __words; // Those of the counter.
@@ -37,37 +42,89 @@ typedef curandStatePhilox4_32_10 curandStatePhilox4_32_10_t;
 
 // -- Bits
 
-template <int __type>
+// The simulator answers these: see core/isa/random_jumps.c. Each takes up to five words, a request
+// and a count, and gives back two of the words, count * 2^doublings steps later.
+extern "C" __device__ __attribute__((const, nothrow)) unsigned long long
+__warpsim_jump_xorwow(unsigned long long, unsigned long long, unsigned long long,
+                      unsigned long long);
+extern "C" __device__ __attribute__((const, nothrow)) unsigned long long
+__warpsim_jump_mrg(unsigned long long, unsigned long long, unsigned long long, unsigned long long);
+#define __WARPSIM_PAIR(low, high) ((low) | (unsigned long long)(high) << 32)
+#define __WARPSIM_REQUEST(doublings, pair, half) ((doublings) | (pair) << 8 | (half) << 16)
+
+__WARPSIM_DEVICE void __warpsim_skip_xorwow(unsigned *__words, unsigned long long __n,
+                                            unsigned __doublings) {
+    unsigned long long __first = __WARPSIM_PAIR(__words[0], __words[1]);
+    unsigned long long __second = __WARPSIM_PAIR(__words[2], __words[3]);
+#define __WARPSIM_JUMP(pair)                                                                       \
+    __warpsim_jump_xorwow(__first, __second,                                                       \
+                          __WARPSIM_PAIR(__words[4], __WARPSIM_REQUEST(__doublings, pair, 0)),     \
+                          __n)
+    unsigned long long __low = __WARPSIM_JUMP(0), __middle = __WARPSIM_JUMP(1);
+    __words[4] = (unsigned)__WARPSIM_JUMP(2);
+#undef __WARPSIM_JUMP
+    __words[0] = (unsigned)__low;
+    __words[1] = (unsigned)(__low >> 32);
+    __words[2] = (unsigned)__middle;
+    __words[3] = (unsigned)(__middle >> 32);
+}
+
+__WARPSIM_DEVICE void skipahead(unsigned long long __n, curandStateXORWOW *__state) {
+    __warpsim_skip_xorwow(__state->v, __n, 0);
+    __state->d += (unsigned)__n * __WARPSIM_XORWOW_STEP;
+}
+
+// The counter comes round to where it was.
+__WARPSIM_DEVICE void skipahead_sequence(unsigned long long __n, curandStateXORWOW *__state) {
+    __warpsim_skip_xorwow(__state->v, __n, __WARPSIM_XORWOW_SUBSEQUENCE);
+}
+
 __WARPSIM_DEVICE void curand_init(unsigned long long __seed, unsigned long long __subsequence,
-                                  unsigned long long __offset,
-                                  __warpsim_splitmix_state<__type> *__state) {
-    *__state = {
-        __seed, __subsequence, __offset, __warpsim_splitmix_key(__type, __seed, __subsequence), {}};
+                                  unsigned long long __offset, curandStateXORWOW *__state) {
+    curandStateXORWOW __made = {};
+    __made.d = __warpsim_xorwow_seed(__made.v, __seed);
+    skipahead_sequence(__subsequence, &__made);
+    skipahead(__offset, &__made);
+    *__state = __made;
 }
 
-template <int __type>
-__WARPSIM_DEVICE void skipahead(unsigned long long __n, __warpsim_splitmix_state<__type> *__state) {
-    __state->__position += __n;
+__WARPSIM_DEVICE unsigned curand(curandStateXORWOW *__state) {
+    return __warpsim_xorshift(__state->v) + (__state->d += __WARPSIM_XORWOW_STEP);
 }
 
-template <int __type>
-__WARPSIM_DEVICE void skipahead_sequence(unsigned long long __n,
-                                         __warpsim_splitmix_state<__type> *__state) {
-    __state->__subsequence += __n;
-    __state->__key = __warpsim_splitmix_key(__type, __state->__seed, __state->__subsequence);
+__WARPSIM_DEVICE void __warpsim_skip_half(unsigned *__words, unsigned __half,
+                                          unsigned long long __n, unsigned __doublings) {
+#define __WARPSIM_JUMP(pair)                                                                       \
+    __warpsim_jump_mrg(__WARPSIM_PAIR(__words[0], __words[1]), __words[2],                         \
+                       __WARPSIM_PAIR(0, __WARPSIM_REQUEST(__doublings, pair, __half)), __n)
+    unsigned long long __low = __WARPSIM_JUMP(0);
+    __words[2] = (unsigned)__WARPSIM_JUMP(1);
+#undef __WARPSIM_JUMP
+    __words[0] = (unsigned)__low;
+    __words[1] = (unsigned)(__low >> 32);
 }
 
-// This generator alone has sequences as well, each of 2^51 subsequences.
-__WARPSIM_DEVICE void skipahead_subsequence(unsigned long long __n, curandStateMRG32k3a *__state) {
-    skipahead_sequence<CURAND_RNG_PSEUDO_MRG32K3A>(__n, __state);
+#define __WARPSIM_MRG_SKIP(name, doublings)                                                        \
+    __WARPSIM_DEVICE void name(unsigned long long __n, curandStateMRG32k3a *__state) {             \
+        __warpsim_skip_half(__state->s1, 0, __n, doublings);                                       \
+        __warpsim_skip_half(__state->s2, 1, __n, doublings);                                       \
+    }
+__WARPSIM_MRG_SKIP(skipahead, 0)
+__WARPSIM_MRG_SKIP(skipahead_subsequence, __WARPSIM_MRG_SUBSEQUENCE)
+__WARPSIM_MRG_SKIP(skipahead_sequence, __WARPSIM_MRG_SEQUENCE)
+
+__WARPSIM_DEVICE void curand_init(unsigned long long __seed, unsigned long long __subsequence,
+                                  unsigned long long __offset, curandStateMRG32k3a *__state) {
+    curandStateMRG32k3a __made = {};
+    __warpsim_mrg_seed(__made.s1, 0, __seed);
+    __warpsim_mrg_seed(__made.s2, 1, __seed);
+    skipahead_subsequence(__subsequence, &__made);
+    skipahead(__offset, &__made);
+    *__state = __made;
 }
 
-__WARPSIM_DEVICE void skipahead_sequence(unsigned long long __n, curandStateMRG32k3a *__state) {
-    skipahead_subsequence(__n << 51, __state);
-}
-
-template <int __type> __WARPSIM_DEVICE unsigned curand(__warpsim_splitmix_state<__type> *__state) {
-    return (unsigned)(__warpsim_splitmix(__state->__key, __state->__position++) >> 32);
+__WARPSIM_DEVICE unsigned curand(curandStateMRG32k3a *__state) {
+    return __warpsim_mrg_bits(__warpsim_mrg_next(__state->s1, __state->s2));
 }
 
 __WARPSIM_DEVICE void skipahead(unsigned long long __n, curandStatePhilox4_32_10 *__state) {
@@ -112,6 +169,14 @@ __WARPSIM_ANY_STATE float curand_uniform(__State *__state) {
     return __warpsim_uniform(curand(__state));
 }
 
+__WARPSIM_DEVICE double __warpsim_draw_double(curandStateMRG32k3a *__state) {
+    return __warpsim_mrg_uniform(__warpsim_mrg_next(__state->s1, __state->s2));
+}
+
+__WARPSIM_DEVICE float curand_uniform(curandStateMRG32k3a *__state) {
+    return (float)__warpsim_draw_double(__state);
+}
+
 __WARPSIM_ANY_STATE float __warpsim_draw_float(__State *__state) {
     return curand_uniform(__state);
 }
@@ -130,31 +195,44 @@ __WARPSIM_DEVICE double curand_uniform_double(curandStatePhilox4_32_10 *__state)
     return (curand(__state) + 1.0) * 0x1p-32;
 }
 
+#define __WARPSIM_ONE_OF_TWO(T, kind, both)                                                        \
+    if (__state->__spare.__kind_of_##T == __WARPSIM_SPARE_##kind) {                                \
+        __state->__spare.__kind_of_##T = __WARPSIM_NO_SPARE;                                       \
+        return __state->__spare.__##T;                                                             \
+    }                                                                                              \
+    T##2 __both = both;                                                                            \
+    __state->__spare.__kind_of_##T = __WARPSIM_SPARE_##kind;                                       \
+    __state->__spare.__##T = __both.y;                                                             \
+    return __both.x
+
 #define __WARPSIM_NORMALS(T, f, _double)                                                           \
     __WARPSIM_ANY_STATE T##2 curand_normal2##_double(__State *__state) {                           \
         T __first = __warpsim_draw_##T(__state);                                                   \
         return __warpsim_box_muller##f(__first, __warpsim_draw_##T(__state));                      \
     }                                                                                              \
-    __WARPSIM_ANY_STATE T curand_normal##_double(__State *__state) {                               \
-        __state->__spare.__has_##T ^= 1;                                                           \
-        if (!__state->__spare.__has_##T) {                                                         \
-            return __state->__spare.__##T;                                                         \
-        }                                                                                          \
-        T##2 __both = curand_normal2##_double(__state);                                            \
-        __state->__spare.__##T = __both.y;                                                         \
-        return __both.x;                                                                           \
-    }                                                                                              \
-    __WARPSIM_ANY_STATE T curand_log_normal##_double(__State *__state, T __mean, T __stddev) {     \
-        return exp##f(__mean + __stddev * curand_normal##_double(__state));                        \
-    }                                                                                              \
     __WARPSIM_ANY_STATE T##2 curand_log_normal2##_double(__State *__state, T __mean, T __stddev) { \
         T##2 __both = curand_normal2##_double(__state);                                            \
         return {exp##f(__mean + __stddev * __both.x), exp##f(__mean + __stddev * __both.y)};       \
+    }                                                                                              \
+    __WARPSIM_ANY_STATE T curand_normal##_double(__State *__state) {                               \
+        __WARPSIM_ONE_OF_TWO(T, normal, curand_normal2##_double(__state));                         \
+    }                                                                                              \
+    __WARPSIM_ANY_STATE T curand_log_normal##_double(__State *__state, T __mean, T __stddev) {     \
+        __WARPSIM_ONE_OF_TWO(T, log_normal,                                                        \
+                             curand_log_normal2##_double(__state, __mean, __stddev));              \
     }
 __WARPSIM_NORMALS(float, f, )
 __WARPSIM_NORMALS(double, , _double)
 
+// Below a mean of 64, cuRAND counts arrivals as Knuth does, and so gives the same numbers.
 __WARPSIM_ANY_STATE unsigned curand_poisson(__State *__state, double __lambda) {
+    if (__lambda < 64) {
+        unsigned __arrivals = 0;
+        for (float __left = expf((float)__lambda); (__left *= curand_uniform(__state)) > 1;) {
+            __arrivals++;
+        }
+        return __arrivals;
+    }
     unsigned long long __high = curand(__state);
     return __warpsim_poisson(__high << 32 | curand(__state), __lambda);
 }

@@ -24,6 +24,7 @@ typedef struct Libraries {
     Table signatures;
     VECTOR(struct LibraryHandle *) handles;
     void *loaded[HOST_LIBRARY_COUNT];
+    union RandLane *spare_lanes; // Those of a generator that has been destroyed.
 } Libraries;
 
 typedef enum {

@@ -1,5 +1,6 @@
 // Decodes branches, calls, and the instructions at which threads wait for each other.
 #include "common/text.h"
+#include "warpsim/core/isa/random_jumps.h"
 #include "warpsim/core/program/decoder.h"
 
 static const ValueType WORD = {CLASS_BITS, 4}, PREDICATE = {CLASS_PREDICATE, 1};
@@ -115,7 +116,7 @@ static void decode_launch(Decoder *d, Builtin mode, const Call *call) {
 
 static bool decode_provided(Decoder *d, const char *name, const Call *call) {
     Instruction provided = decoder_begin(d, OP_ALU);
-    if (alu_find_library(name, &provided.alu)) {
+    if (alu_find_library(name, &provided.alu) || random_jumps_find(name, &provided.alu)) {
         provided.mnemonic = name;
         emit_provided(d, &provided, call, provided.alu.input_count);
         return true;

@@ -4,6 +4,7 @@
 #include <curand_kernel.h>
 #include <math.h>
 
+#include "parts/rand_sequences.h"
 #include "probe.h"
 
 // -- cuFFT

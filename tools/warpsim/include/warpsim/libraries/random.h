@@ -1,5 +1,4 @@
-// The generators and distributions that cuRAND's two interfaces share. Both generators work out a
-// number from its position, so skipping ahead costs nothing.
+// The generators and distributions that cuRAND's two interfaces share.
 #pragma once
 
 #include <math.h>
@@ -25,19 +24,90 @@ __WARPSIM_HOST_DEVICE uint4 __warpsim_philox(unsigned long long __key,
     return make_uint4(__x, __y, __z, __w);
 }
 
-// SplitMix64, by Steele, Lea and Flood. It stands in for all of cuRAND's other generators.
+// How far apart cuRAND starts subsequences and sequences, as powers of two.
+enum {
+    __WARPSIM_XORWOW_SUBSEQUENCE = 67,
+    __WARPSIM_MRG_SUBSEQUENCE = 76,
+    __WARPSIM_MRG_SEQUENCE = 127
+};
+
+// XORWOW, by Marsaglia, is the sum of five words of xorshift and a counter with this step.
+enum { __WARPSIM_XORWOW_STEP = 362437 };
+
+__WARPSIM_HOST_DEVICE unsigned __warpsim_xorshift(unsigned *__words) {
+    unsigned __oldest = __words[0] ^ __words[0] >> 2, __newest = __words[4];
+    __words[0] = __words[1];
+    __words[1] = __words[2];
+    __words[2] = __words[3];
+    __words[3] = __newest;
+    return __words[4] = __newest ^ __newest << 4 ^ __oldest ^ __oldest << 1;
+}
+
+// Marsaglia's starting values, which each half of the seed disturbs. Returns the counter's.
+__WARPSIM_HOST_DEVICE unsigned __warpsim_xorwow_seed(unsigned *__words, unsigned long long __seed) {
+    unsigned long long __masked = __seed ^ 0xF7DCEFDDAAD26B49ULL;
+    unsigned __low = (unsigned)__masked * 1099087573U,
+             __high = (unsigned)(__masked >> 32) * 2591861531U;
+    __words[0] = __low + 123456789;
+    __words[1] = __low ^ 362436069;
+    __words[2] = __high + 521288629;
+    __words[3] = __high ^ 88675123;
+    __words[4] = __low + 5783321;
+    return __low + __high + 6615241;
+}
+
+// MRG32k3a, by L'Ecuyer, is the difference of two recurrences. Each half has three words, the
+// oldest first, and a prime of its own.
+#define __WARPSIM_MRG_PRIME 4294967087U
+#define __WARPSIM_MRG_OTHER_PRIME 4294944443U
+
+__WARPSIM_HOST_DEVICE unsigned __warpsim_mrg_reduce(unsigned long long __number, unsigned __half) {
+    return (unsigned)(__half ? __number % __WARPSIM_MRG_OTHER_PRIME
+                             : __number % __WARPSIM_MRG_PRIME);
+}
+
+// Adding a multiple of the prime keeps the sum above 0.
+__WARPSIM_HOST_DEVICE unsigned __warpsim_mrg_recur(unsigned *__words, unsigned __half) {
+    unsigned long long __sum =
+        __half ? 527612ULL * __words[2] + 1370589ULL * (__WARPSIM_MRG_OTHER_PRIME - __words[0])
+               : 1403580ULL * __words[1] + 810728ULL * (__WARPSIM_MRG_PRIME - __words[0]);
+    __words[0] = __words[1];
+    __words[1] = __words[2];
+    return __words[2] = __warpsim_mrg_reduce(__sum, __half);
+}
+
+// From 1 to the first prime.
+__WARPSIM_HOST_DEVICE unsigned __warpsim_mrg_next(unsigned *__first, unsigned *__second) {
+    unsigned __x = __warpsim_mrg_recur(__first, 0), __y = __warpsim_mrg_recur(__second, 1);
+    return __x > __y ? __x - __y : __WARPSIM_MRG_PRIME - (__y - __x);
+}
+
+// L'Ecuyer starts each word at 12345. A seed other than 0 multiplies them by its halves in turn.
+__WARPSIM_HOST_DEVICE void __warpsim_mrg_seed(unsigned *__words, unsigned __half,
+                                              unsigned long long __seed) {
+    unsigned long long __masked = __seed ? __seed ^ 0xAAAAAAAA55555555ULL : 0x100000001ULL;
+    __words[0] = __words[2] =
+        __warpsim_mrg_reduce(12345ULL * (unsigned)(__masked >> 32 * __half), __half);
+    __words[1] = __warpsim_mrg_reduce(12345ULL * (unsigned)(__masked >> 32 * !__half), __half);
+}
+
+__WARPSIM_HOST_DEVICE double __warpsim_mrg_uniform(unsigned __number) {
+    return __number * (1.0 / __WARPSIM_MRG_PRIME);
+}
+
+// Stretches the number over 32 bits.
+__WARPSIM_HOST_DEVICE unsigned __warpsim_mrg_bits(unsigned __number) {
+    return __number < __WARPSIM_MRG_PRIME ? (unsigned)(__number * 1.000000048662) : ~0U;
+}
+
+// SplitMix64, by Steele, Lea and Flood. It stands in for the Mersenne Twisters, and feeds Poisson
+// numbers.
 __WARPSIM_HOST_DEVICE unsigned long long __warpsim_splitmix(unsigned long long __key,
                                                             unsigned long long __position) {
     unsigned long long __bits = __key + (__position + 1) * 0x9E3779B97F4A7C15ULL;
     __bits = (__bits ^ __bits >> 30) * 0xBF58476D1CE4E5B9ULL;
     __bits = (__bits ^ __bits >> 27) * 0x94D049BB133111EBULL;
     return __bits ^ __bits >> 31;
-}
-
-// `__type` is a curandRngType_t, so that each type has numbers of its own.
-__WARPSIM_HOST_DEVICE unsigned long long
-__warpsim_splitmix_key(int __type, unsigned long long __seed, unsigned long long __subsequence) {
-    return __warpsim_splitmix(__warpsim_splitmix(__seed, (unsigned)__type), __subsequence);
 }
 
 // These take the middle of one of 2^32 or 2^53 intervals. Rounding can give 1, but never 0.
