@@ -110,6 +110,8 @@ Test(conformance, an_opcode_with_any_unknown_part_is_refused) {
         cr_expect(!alu_find(REFUSED[i], &op), "%s was accepted", REFUSED[i]);
     }
     cr_expect(alu_find("add.ftz.rn.f32", &op), "modifiers may come in any order");
+    AluOp fused;
+    cr_expect(alu_find("mad.f32", &op) && alu_find("fma.rn.f32", &fused) && op.run == fused.run);
     cr_expect(!alu_find_library("__nv_expff", &op));
     cr_expect(!alu_find_atomic("min", "f32"));
 }

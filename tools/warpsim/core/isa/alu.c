@@ -1,4 +1,5 @@
 // Finds an opcode's row and turns it into an AluOp.
+#include "common/text.h"
 #include "warpsim/core/isa/rows.h"
 
 const AluRow *const ALU_TABLES[] = {
@@ -89,11 +90,21 @@ static bool find_in(const AluRow *table, const char *opcode, AluOp *op) {
     return false;
 }
 
+// Early PTX names no rounding in a mad of floats, and means the nearest.
+static bool find_early_mad(const char *opcode, AluOp *op) {
+    Mode mode;
+    if (!opcode_match(opcode, "mad [ftz] [sat] f32|f64", &mode)) {
+        return false;
+    }
+    OWNED char *fused = text_format("fma.rn%s", opcode + strlen("mad"));
+    return find_in(FLOAT_ROWS, fused, op);
+}
+
 bool alu_find(const char *opcode, AluOp *op) {
     for (const AluRow *const *table = ALU_TABLES; *table; table++) {
         if (find_in(*table, opcode, op)) {
             return true;
         }
     }
-    return find_in(FP8_ROWS, opcode, op);
+    return find_in(FP8_ROWS, opcode, op) || find_early_mad(opcode, op);
 }
