@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "common/alloc.h"
@@ -17,12 +18,37 @@
 
 enum { MAX_SOURCE_BYTES = 16 << 20 };
 
+// Linux refuses one block that is larger than its memory, unless it is asked to promise nothing.
+static VECTOR(struct iovec) unreserved;
+
+static void *map_unreserved(uint64_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) {
+        return NULL;
+    }
+    VECTOR_PUSH(unreserved, {memory, bytes});
+    return memory;
+}
+
 void *platform_allocate(uint64_t bytes) {
     void *memory = calloc(bytes, 1);
-    if (memory) {
-        alloc_prefer_huge_pages(memory, bytes);
+    if (!memory) {
+        return map_unreserved(bytes);
     }
+    alloc_prefer_huge_pages(memory, bytes);
     return memory;
+}
+
+void platform_release(void *memory) {
+    VECTOR_EACH (block, unreserved) {
+        if (block->iov_base == memory) {
+            munmap(memory, block->iov_len);
+            *block = unreserved.at[--unreserved.count];
+            return;
+        }
+    }
+    free(memory);
 }
 
 bool platform_is_exhausted(uint64_t limit) {

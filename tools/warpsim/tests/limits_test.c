@@ -48,6 +48,7 @@ Test(limits, a_device_whose_size_was_not_chosen_grows_and_says_so) {
     ProcessResult result = simulate("--run", folder, "--", "large");
     support_expect_output(result, "the device grows");
     expect_run(result, 0, "1 of 8 GiB");
+    expect_run(simulate("--run", folder, "--", "vast"), 0, "");
     expect_run(simulate("--run", folder, "--", "negative"), FINDING, "has at most 32 GiB");
 }
 

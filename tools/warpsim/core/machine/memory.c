@@ -120,7 +120,7 @@ Object *memory_add_mirror(Memory *memory, uint64_t address, uint64_t bytes) {
 
 void object_drop_contents(Object *object) {
     if (!object_is_mapped(object)) {
-        free(object->data);
+        platform_release(object->data);
     } else if (object->data) {
         platform_unmap_shared(object->data, mapping_bytes(object));
     }

@@ -7,8 +7,12 @@
 
 #include "warpsim/core/program/place.h"
 
-// Zeroed memory for a device's object, which free() takes back. NULL if there is not enough.
+// Zeroed memory for a device's object, which may be larger than the machine's while little of it is
+// touched. NULL if there is no room.
 void *platform_allocate(uint64_t bytes);
+
+// Takes back memory from platform_allocate or from malloc.
+void platform_release(void *memory);
 
 // Whether the simulator has outgrown `limit` bytes, or the machine that it runs on.
 bool platform_is_exhausted(uint64_t limit);

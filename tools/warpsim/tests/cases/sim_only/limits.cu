@@ -72,6 +72,7 @@ int main(int, char **words) {
     if (is("flood")) { freopen("/dev/null", "w", stdout); flood<<<9, 256>>>(); return cudaDeviceSynchronize(); }
     if (is("blocks")) { nothing<<<(1 << 23) + 1, 1>>>(); return cudaGetLastError(); }
     if (is("sparse") || is("unwritten")) { return !is_sparse(is("unwritten")); }
+    if (is("vast")) { return cudaMalloc((void **)&kept, 31ULL << 30) || cudaFree(kept) || cudaMallocManaged((void **)&kept, 31ULL << 30) || cudaFree(kept); }
     if (is("negative")) { cudaMalloc((void **)&kept, -4); return 0; }
     if (is("large") || is("unchecked")) { return use_much(is("large")); }
     kept = map(BYTES);
