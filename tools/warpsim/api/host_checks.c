@@ -4,11 +4,8 @@
 #include <string.h>
 
 #include "warpsim/api/host.h"
-#include "warpsim/core/machine/advice.h"
 #include "warpsim/core/machine/lazy_poison.h"
-#include "warpsim/observers/initialisation.h"
 #include "warpsim/observers/races.h"
-#include "warpsim/observers/shadow.h"
 
 static Order safe_between(uint64_t start, uint64_t end) {
     return (Order){ORDER_DONE, {0, start, end}};
@@ -163,65 +160,6 @@ Order host_check_access(Device *device, const uint64_t *argument) {
                             LESSER(safe.arguments[2], object->address + end));
     }
     return safe;
-}
-
-static void report_unwritten(Device *device, const PoisonedRange *range, uint64_t address,
-                             uint64_t bytes) {
-    Machine *machine = &device->machine;
-    const Origin *origin = initialisation_origin(machine, range->label);
-    Place use = host_place(device, device->site);
-    Cause cause = {.kind = FINDING_UNINITIALISED,
-                   .place = origin ? origin->place : use,
-                   .subject = origin ? origin->subject : object_subject(range->source)};
-    Finding *finding = findings_note(&machine->findings, cause);
-    if (finding->message) {
-        return;
-    }
-    if (origin) {
-        initialisation_explain(machine, finding, origin, 0);
-        finding->other = use;
-        finding->detail =
-            describe(machine, "The value is copied into the result, and the host reads it on %s.",
-                     describe_place(machine, use, cause.place));
-        return;
-    }
-    int64_t offset = (int64_t)(range->source_offset + address - range->start);
-    finding->message = describe(machine, "the host reads %s%s, which nothing has written",
-                                range->copy ? "its copy of " : "",
-                                describe_part(machine, range->source, offset, bytes));
-    finding->other = range->copy ? describe_call_site(machine, range->copy->call_site) : (Place){0};
-    finding->detail = describe_object(machine, range->source, use);
-    finding->advice = advice_on_layout(
-        machine, use, range->source, NULL,
-        "Check that the grid covers every element, and that each thread stores its own.");
-    if (machine->tile_strides.count) {
-        finding->advice = describe(
-            machine,
-            "%s If store_matrix_sync writes it, check that call's leading dimension (stride).",
-            finding->advice);
-    }
-}
-
-// The answer says whether the program can stop asking.
-Order host_check_poison(Device *device, const uint64_t *argument) {
-    uint64_t address = argument[0], bytes = argument[1];
-    for (size_t i = device->poisoned_ranges.count; i-- > 0;) {
-        if (address >= device->poisoned_ranges.at[i].start &&
-            address < device->poisoned_ranges.at[i].end) {
-            report_unwritten(device, &device->poisoned_ranges.at[i], address, bytes);
-            return (Order){ORDER_DONE, {true}};
-        }
-    }
-    Object *object = memory_find(&device->machine.memory, address);
-    bool is_tracked = device->machine.settings.checks && object && object_is_mapped(object) &&
-                      !object->freed && object_holds(object, address, 1);
-    uint8_t label = is_tracked ? shadow_bytes(object)[address - object->address] : 0;
-    if (label) {
-        report_unwritten(
-            device, &(PoisonedRange){.start = object->address, .source = object, .label = label},
-            address, bytes);
-    }
-    return (Order){ORDER_DONE, {label || !device->machine.settings.checks}};
 }
 
 Order host_check_crash(Device *device, const uint64_t *argument) {

@@ -5,7 +5,6 @@
 
 // Each answers the message of that name in runtime/protocol.h.
 Order host_check_access(Device *device, const uint64_t *argument);
-Order host_check_poison(Device *device, const uint64_t *argument);
 Order host_check_crash(Device *device, const uint64_t *argument);
 Order host_check_free(Device *device, const uint64_t *argument);
 

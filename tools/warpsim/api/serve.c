@@ -32,6 +32,7 @@
 #include "warpsim/api/failures.h"
 #include "warpsim/api/host.h"
 #include "warpsim/api/host_checks.h"
+#include "warpsim/api/host_poison.h"
 #include "warpsim/api/loader.h"
 #include "warpsim/api/streams.h"
 #include "warpsim/api/virtual_memory.h"
@@ -65,10 +66,15 @@ static const struct {
 };
 
 static Order (*const OTHER_MESSAGES[MESSAGE_KIND_COUNT])(Device *, const uint64_t *) = {
-    [MESSAGE_KERNEL] = loader_register_kernel, [MESSAGE_VARIABLE] = loader_register_variable,
-    [MESSAGE_ACCESS] = host_check_access,      [MESSAGE_POISON] = host_check_poison,
-    [MESSAGE_CRASH] = host_check_crash,        [MESSAGE_FREE] = host_check_free,
-    [MESSAGE_USED] = failures_note_use,        [MESSAGE_REFUSED] = failures_note_refused,
+    [MESSAGE_KERNEL] = loader_register_kernel,
+    [MESSAGE_VARIABLE] = loader_register_variable,
+    [MESSAGE_ACCESS] = host_check_access,
+    [MESSAGE_POISON] = host_poison_check,
+    [MESSAGE_POISON_COPIED] = host_poison_follow_copy,
+    [MESSAGE_CRASH] = host_check_crash,
+    [MESSAGE_FREE] = host_check_free,
+    [MESSAGE_USED] = failures_note_use,
+    [MESSAGE_REFUSED] = failures_note_refused,
 };
 
 static HostThread *find_thread(Device *device, uint64_t number) {

@@ -5,6 +5,7 @@
 
 #include "warpsim/api/failures.h"
 #include "warpsim/api/host.h"
+#include "warpsim/api/host_poison.h"
 #include "warpsim/api/regions.h"
 #include "warpsim/core/machine/lazy_poison.h"
 #include "warpsim/observers/copy_tails.h"
@@ -13,7 +14,7 @@
 #include "warpsim/observers/shadow.h"
 #include "warpsim/observers/writers.h"
 
-enum { CHUNK_BYTES = BUFFER_BYTES, MAX_POISONED_RANGES = 1024 };
+enum { CHUNK_BYTES = BUFFER_BYTES };
 
 // Whether the bytes are in warpsim's own memory. Others are fetched from the program.
 static bool is_in_simulator(const Object *object) {
@@ -59,8 +60,6 @@ static bool read_chunk(Device *device, uint64_t address, Chunk *chunk) {
     return true;
 }
 
-// The host has no shadow, so it gets poison in place of unwritten bytes, and the range is
-// remembered.
 static void poison_for_host(Device *device, const Operation *copy, uint64_t to, uint64_t from,
                             Chunk *chunk) {
     const Object *source = region_object(device, from);
@@ -69,9 +68,8 @@ static void poison_for_host(Device *device, const Operation *copy, uint64_t to, 
         chunk->bytes[i] = chunk->shadow[i] ? poison_byte(to + i) : chunk->bytes[i];
         label = chunk->shadow[i] && label == SHADOW_NEVER_WRITTEN ? chunk->shadow[i] : label;
     }
-    device->poisoned_ranges.count %= MAX_POISONED_RANGES;
-    VECTOR_PUSH(device->poisoned_ranges,
-                {to, to + chunk->count, source, copy, from - source->address, label});
+    host_poison_remember(device, (PoisonedRange){to, to + chunk->count, source, copy,
+                                                 from - source->address, label});
 }
 
 static bool write_chunk(Device *device, uint64_t address, const Chunk *chunk) {

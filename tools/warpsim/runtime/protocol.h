@@ -64,13 +64,14 @@ typedef enum {
     API_CALL_COUNT,
     MESSAGE_KERNEL = API_CALL_COUNT, // module, host address, name, its length
     MESSAGE_VARIABLE,                // likewise, and whether it is managed
-    MESSAGE_ACCESS,  // address, bytes, whether it writes. The answer is a range that is safe.
-    MESSAGE_POISON,  // address, bytes: the program has loaded what may be an unwritten value
-    MESSAGE_CRASH,   // address, signal
-    MESSAGE_FREE,    // address: the program gives the device's memory to free or delete
-    MESSAGE_USED,    // error: the program looks at this result of a call
-    MESSAGE_REFUSED, // name, its length: the program calls a function of refused.def
-    MESSAGE_OBEYED,  // whether the order could be carried out
+    MESSAGE_ACCESS,        // address, bytes, whether it writes. The answer is a range that is safe.
+    MESSAGE_POISON,        // address, bytes: the program has loaded what may be an unwritten value
+    MESSAGE_POISON_COPIED, // to, from, bytes: memcpy moves these, and the first word is poison
+    MESSAGE_CRASH,         // address, signal
+    MESSAGE_FREE,          // address: the program gives the device's memory to free or delete
+    MESSAGE_USED,          // error: the program looks at this result of a call
+    MESSAGE_REFUSED,       // name, its length: the program calls a function of refused.def
+    MESSAGE_OBEYED,        // whether the order could be carried out
     MESSAGE_KIND_COUNT
 } MessageKind;
 

@@ -9,7 +9,7 @@
 #include "warpsim/runtime/link.h"
 #include "warpsim/runtime/poison.h"
 
-enum { REMEMBERED_RANGES = 8 };
+enum { REMEMBERED_RANGES = 8, MOST_FOLLOWED_COPIES = 4096 };
 
 typedef struct {
     uint64_t start, end, epoch;
@@ -92,6 +92,24 @@ static void check_difference(const char *a, const char *b, size_t bytes, uint64_
     check_poison(b + at, 1, site);
 }
 
+// Tells the device where unwritten values go, so that a report names their true source. A program
+// that copies them all the time is followed only for a while.
+static void follow_copy(const void *to, const char *from, size_t bytes, uint64_t site) {
+    static __thread unsigned told;
+    for (size_t at = 0; told < MOST_FOLLOWED_COPIES;) {
+        at += -W(from + at) % sizeof(Word);
+        while (at + sizeof(Word) <= bytes && *(const Word *)(from + at) != POISON_WORD) {
+            at += sizeof(Word);
+        }
+        if (at + sizeof(Word) > bytes) {
+            return;
+        }
+        Message news = {MESSAGE_POISON_COPIED, site, {W(to) + at, W(from) + at, bytes - at}};
+        at += warpsim_link_call(news).arguments[0];
+        told++;
+    }
+}
+
 #define WATCH(bytes)                                                                               \
     void __sanitizer_cov_load##bytes(const void *pointer) {                                        \
         check(pointer, bytes, false, CALLER);                                                      \
@@ -112,6 +130,7 @@ WATCH(16)
     void *__wrap_##name(void *to, const void *from, size_t bytes) {                                \
         check(from, bytes, false, CALLER);                                                         \
         check(to, bytes, true, CALLER);                                                            \
+        follow_copy(to, from, bytes, CALLER);                                                      \
         return __real_##name(to, from, bytes);                                                     \
     }
 WATCH_COPY(memcpy)

@@ -160,3 +160,31 @@ SCENARIO(halves_and_columns_of_one_array) {
     CHECK(cudaMemcpy(values.at + 8, values, 32, cudaMemcpyDeviceToDevice));
     CHECK(cudaMemcpy2D(values.at + 2, 16, values, 16, 8, 4, cudaMemcpyDeviceToDevice));
 }
+
+static volatile size_t eight_ints = 8 * sizeof(int); // So that memcpy is called.
+
+SCENARIO(unwritten_values_that_replace_others) {
+    // says: its copy of second[5]
+    int *first, *second, results[8];
+    CHECK(cudaMalloc(&first, sizeof results));
+    CHECK(cudaMallocHost(&second, sizeof results));
+    CHECK(cudaMemcpy(results, first, sizeof results, cudaMemcpyDeviceToHost));
+    second[0] = 1;
+    memcpy(results, second, eight_ints);
+    printf("%d\n", results[5]); // <- uninitialised
+    CHECK(cudaFree(first));
+    CHECK(cudaFreeHost(second));
+}
+
+SCENARIO(unwritten_values_of_two_arrays_in_one_memcpy) {
+    // says: its copy of second[2]
+    int *first, *second, staged[8], results[8];
+    CHECK(cudaMalloc(&first, sizeof staged));
+    CHECK(cudaMalloc(&second, sizeof staged / 2));
+    CHECK(cudaMemcpy(staged, first, sizeof staged, cudaMemcpyDeviceToHost));
+    CHECK(cudaMemcpy(staged + 4, second, sizeof staged / 2, cudaMemcpyDeviceToHost));
+    memcpy(results, staged, eight_ints);
+    printf("%d\n", results[6]); // <- uninitialised
+    CHECK(cudaFree(first));
+    CHECK(cudaFree(second));
+}
