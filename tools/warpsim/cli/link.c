@@ -5,7 +5,7 @@
 // The runtime sees the program's calls of these first. The last starts a std::thread.
 static const char WRAPPED[] =
     "memcpy memmove memset memcmp bcmp free _ZdlPv _ZdaPv "
-    "malloc calloc aligned_alloc posix_memalign _Znwm _Znam "
+    "malloc calloc aligned_alloc posix_memalign _Znwm _Znam dlopen dlsym dlclose "
     "pthread_mutex_unlock pthread_cond_signal pthread_cond_broadcast "
     "pthread_barrier_wait pthread_once sem_post write pthread_create "
     "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE";

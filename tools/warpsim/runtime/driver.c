@@ -3,6 +3,7 @@
 #include "warpsim/include/cuda.h"
 #include "warpsim/include/cuda_runtime_api.h"
 #include "warpsim/include/nvrtc.h"
+#include "warpsim/runtime/entry_points.h"
 #include "warpsim/runtime/extents.h"
 #include "warpsim/runtime/link.h"
 
@@ -27,15 +28,16 @@ nvrtcResult __warpsim_use_nvrtcResult(nvrtcResult result) {
         warpsim_callers_stack = W(__builtin_dwarf_cfa());                                          \
         return (Result)warpsim_forward((Message){CALL_##name, CALLER, {__VA_ARGS__}});             \
     }                                                                                              \
-    Result name parameters {                                                                       \
+    Result warpsim_entry_##name parameters {                                                       \
         warpsim_callers_stack = W(__builtin_dwarf_cfa());                                          \
         return (Result)use(warpsim_forward((Message){CALL_##name, CALLER, {__VA_ARGS__}}));        \
-    }
+    }                                                                                              \
+    EXPORT_ENTRY(name)
 
 #define __WARPSIM_DRIVER(name, needs, parameters, names, handler, ...)                             \
     DEFINE(CUresult, name, parameters, __VA_ARGS__)
 #define __WARPSIM_DRIVER_REFUSED(name)                                                             \
-    CUresult name(void) {                                                                          \
+    __attribute__((weak)) CUresult name(void) {                                                    \
         warpsim_link_call((Message){MESSAGE_REFUSED, CALLER, {W(#name), sizeof #name - 1}});       \
         return CUDA_ERROR_NOT_SUPPORTED;                                                           \
     }

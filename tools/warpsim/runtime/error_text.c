@@ -5,6 +5,7 @@
 #include "warpsim/include/cufft.h"
 #include "warpsim/include/curand.h"
 #include "warpsim/include/nvrtc.h"
+#include "warpsim/runtime/entry_points.h"
 
 static const struct {
     cudaError_t error;
@@ -46,19 +47,22 @@ static const char *driver_error_name(CUresult error) {
     return NULL;
 }
 
-CUresult cuGetErrorName(CUresult error, const char **name) {
+CUresult warpsim_entry_cuGetErrorName(CUresult error, const char **name) {
     return name && (*name = driver_error_name(error)) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 // The runtime's text for the same number, if it has one.
-CUresult cuGetErrorString(CUresult error, const char **text) {
-    CUresult result = cuGetErrorName(error, text);
+CUresult warpsim_entry_cuGetErrorString(CUresult error, const char **text) {
+    CUresult result = warpsim_entry_cuGetErrorName(error, text);
     size_t row = row_of((cudaError_t)error);
     if (result == CUDA_SUCCESS && ERRORS[row].error == (cudaError_t)error) {
         *text = ERRORS[row].text;
     }
     return result;
 }
+
+EXPORT_ENTRY(cuGetErrorName)
+EXPORT_ENTRY(cuGetErrorString)
 
 const char *nvrtcGetErrorString(nvrtcResult result) {
     switch (result) {

@@ -29,13 +29,14 @@ static struct {
 static __thread volatile bool is_inside;
 
 void *__real_malloc(size_t bytes);
+void *__real_dlsym(void *library, const char *name);
 
 static void enter(void) {
     is_inside = true;
     pthread_mutex_lock(&heap.lock);
     if (!heap.free) {
-        heap.realloc = dlsym(RTLD_NEXT, "realloc");
-        heap.free = dlsym(RTLD_NEXT, "free");
+        heap.realloc = __real_dlsym(RTLD_NEXT, "realloc");
+        heap.free = __real_dlsym(RTLD_NEXT, "free");
     }
 }
 

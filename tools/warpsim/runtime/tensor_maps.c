@@ -1,14 +1,14 @@
-// cuTensorMapEncodeTiled, and the lookup through which programs reach it without linking the
-// driver. A map is only a description, so the device hears nothing of it until a kernel uses it.
+// The driver's tensor maps. A map is only a description, so the device hears nothing of it until a
+// kernel uses it.
 #include <stdio.h>
 #include <string.h>
 
 #include "warpsim/include/cuda.h"
-#include "warpsim/include/cuda_runtime_api.h"
+#include "warpsim/runtime/entry_points.h"
 #include "warpsim/runtime/link.h"
 #include "warpsim/runtime/tensor_map.h"
 
-enum { ALIGNMENT = 16, MOST_BOX_SIDE = 256, MOST_STEP = 8, FIRST_VERSION = 12000 };
+enum { ALIGNMENT = 16, MOST_BOX_SIDE = 256, MOST_STEP = 8 };
 enum { MOST_BOX_BYTES = 228 << 10 }; // All of a multiprocessor's shared memory.
 
 // By CUtensorMapDataType.
@@ -69,11 +69,11 @@ static CUresult store(CUtensorMap *to, TensorMap map, const void *address) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank,
-                                void *address, const cuuint64_t *sizes, const cuuint64_t *strides,
-                                const cuuint32_t *box, const cuuint32_t *steps,
-                                CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
-                                CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
+CUresult warpsim_entry_cuTensorMapEncodeTiled(
+    CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank, void *address,
+    const cuuint64_t *sizes, const cuuint64_t *strides, const cuuint32_t *box,
+    const cuuint32_t *steps, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+    CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
     if (type >= sizeof ELEMENT_BYTES || interleave > CU_TENSOR_MAP_INTERLEAVE_32B ||
         swizzle > CU_TENSOR_MAP_SWIZZLE_128B || promotion > CU_TENSOR_MAP_L2_PROMOTION_L2_256B ||
         fill > CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA) {
@@ -105,7 +105,7 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuui
     return broken ? reject(broken) : store(map, made, address);
 }
 
-CUresult cuTensorMapReplaceAddress(CUtensorMap *map, void *address) {
+CUresult warpsim_entry_cuTensorMapReplaceAddress(CUtensorMap *map, void *address) {
     TensorMap kept = {0};
     if (map) {
         memcpy(&kept, map, sizeof kept);
@@ -114,29 +114,5 @@ CUresult cuTensorMapReplaceAddress(CUtensorMap *map, void *address) {
                                                   : reject("it has not been encoded");
 }
 
-cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
-                                             unsigned long long flags,
-                                             enum cudaDriverEntryPointQueryResult *status) {
-    if (!name || !function || flags > cudaEnablePerThreadDefaultStream) {
-        return cudaErrorInvalidValue;
-    }
-    void *found = !strcmp(name, "cuTensorMapEncodeTiled")      ? (void *)cuTensorMapEncodeTiled
-                  : !strcmp(name, "cuTensorMapReplaceAddress") ? (void *)cuTensorMapReplaceAddress
-                                                               : NULL;
-    if (!found) {
-        static const char WHAT[] = "cudaGetDriverEntryPoint for anything but tiled tensor maps";
-        return (cudaError_t)warpsim_link_call(
-                   (Message){MESSAGE_REFUSED, CALLER, {W(WHAT), strlen(WHAT)}})
-            .arguments[0];
-    }
-    *function = version < FIRST_VERSION ? NULL : found;
-    if (status) {
-        *status = *function ? cudaDriverEntryPointSuccess : cudaDriverEntryPointVersionNotSufficent;
-    }
-    return cudaSuccess;
-}
-
-cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
-                                    enum cudaDriverEntryPointQueryResult *status) {
-    return cudaGetDriverEntryPointByVersion(name, function, CUDART_VERSION, flags, status);
-}
+EXPORT_ENTRY(cuTensorMapEncodeTiled)
+EXPORT_ENTRY(cuTensorMapReplaceAddress)

@@ -56,3 +56,17 @@ Test(modules, reports_name_the_line_of_whatever_was_compiled_or_loaded) {
     expect_fatbin(folder);
     expect_others_images(folder);
 }
+
+Test(modules, a_loader_may_name_its_pointers_after_the_drivers_functions) {
+    OWNED char *folder = support_folder();
+    OWNED char *source = write_file(folder, "loader.c",
+                                    "#include <dlfcn.h>\n"
+                                    "int (*cuInit)(int), (*cuGetErrorName)(), (*cuLinkCreate)();\n"
+                                    "int main(void) {\n"
+                                    "    void *driver = dlopen(\"/opt/libcuda.so\", RTLD_LAZY);\n"
+                                    "    cuInit = dlsym(driver, \"cuInit\");\n"
+                                    "    cuLinkCreate = dlsym(driver, \"cuLinkCreate_v2\");\n"
+                                    "    return cuInit(0) ? 1 : cuLinkCreate();\n"
+                                    "}\n");
+    expect_run(simulate(source), UNSUPPORTED, "loader.c:7: error: unsupported");
+}

@@ -19,6 +19,8 @@ __WARPSIM_DECLARE_USE(CUresult)
 
 CUresult cuGetErrorName(CUresult error, const char **name);
 CUresult cuGetErrorString(CUresult error, const char **text);
+CUresult cuGetProcAddress(const char *name, void **function, int version, cuuint64_t flags,
+                          CUdriverProcAddressQueryResult *status);
 
 #ifdef __cplusplus
 }

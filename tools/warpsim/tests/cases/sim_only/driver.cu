@@ -1,5 +1,6 @@
 // Correct and wrong uses of the driver API. modules_test.c has those that need a compiler.
 #include <cuda.h>
+#include <dlfcn.h>
 
 #include <thread>
 
@@ -376,4 +377,28 @@ SCENARIO(a_copy_passes_the_end_of_an_array) {
     volume.upload.dstZ = 1;
     cuMemcpy3D(&volume.upload); // <- api-misuse
     DO(cuArrayDestroy(volume.upload.dstArray));
+}
+
+#define OPENED(library, name, suffix) ((decltype(&name))dlsym(library, #name suffix))
+
+SCENARIO(the_driver_is_opened_by_name) {
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    auto create = (CUresult(*)(CUcontext *, unsigned, CUdevice))dlsym(library, "cuCtxCreate_v2");
+    CUcontext context;
+    CUdeviceptr array;
+    int value = 0;
+    DO(OPENED(library, cuInit, "")(0));
+    DO(create(&context, 0, 0));
+    DO(OPENED(library, cuMemAlloc, "_v2")(&array, sizeof value));
+    void *found;
+    CUdriverProcAddressQueryResult status;
+    DO(OPENED(library, cuGetProcAddress, "_v2")("cuMemsetD32", &found, 12000, 0, &status));
+    DO(((decltype(&cuMemsetD32))found)(array, 7, 1));
+    CHECK(cudaGetDriverEntryPoint("cuMemcpyDtoH", &found, cudaEnableDefault));
+    DO(((decltype(&cuMemcpyDtoH))found)(&value, array, sizeof value));
+    EXPECT(value == 7 && !dlsym(library, "printf") && dlsym(RTLD_DEFAULT, "printf"));
+    DO(cuGetProcAddress("cuTensorMapEncodeTiled", &found, 11000, 0, &status));
+    EXPECT(!found && status == CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT);
+    DO(cuCtxDestroy(context));
+    EXPECT(dlclose(library) == 0);
 }
