@@ -66,7 +66,8 @@ $(BUILD)/obj/tools/warpsim/cli/version.o: TOOL_CFLAGS += -DINTERFACE_STAMP='"$(f
 $(BUILD)/obj/tools/warpsim/cli/html.o: $(wildcard tools/warpsim/page/*)
 
 # Its loops over a block's threads are slow unless vectorised, and its small structs slow if they are.
-$(BUILD)/obj/tools/warpsim/lockstep/%.o: TOOL_CFLAGS += $(if $(SANITISE),,-O3 -fno-tree-slp-vectorize)
+# A CPU predicts its chains of comparisons better than a jump through a table.
+$(BUILD)/obj/tools/warpsim/lockstep/%.o: TOOL_CFLAGS += $(if $(SANITISE),,-O3 -fno-tree-slp-vectorize -fno-jump-tables)
 
 GPU_PROFILES := $(sort $(wildcard tools/warpsim/gpus/*.json))
 $(BUILD)/obj/tools/warpsim/cli/gpus.o: $(GPU_PROFILES) tools/warpsim/gpus

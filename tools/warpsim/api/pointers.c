@@ -126,5 +126,6 @@ cudaError_t call_name_memory(Device *device, const uint64_t *argument) {
     }
     object->name = host_read_name(device, argument[1], argument[2]);
     object->margin = argument[0] - object->address;
+    object_note_change(object);
     return cudaSuccess;
 }

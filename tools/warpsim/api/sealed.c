@@ -66,6 +66,7 @@ cudaError_t call_load_sealed(Device *device, const uint64_t *argument) {
         return cudaErrorInvalidValue;
     }
     uint64_t offset = argument[0] - object->address;
+    object_note_change(object);
     if (!read_record(device->sealed_input, object->data + offset, bytes)) {
         return call_fail(device, cudaErrorInvalidValue, NULL, "the next record has another size");
     }
@@ -83,6 +84,7 @@ cudaError_t call_store_sealed(Device *device, const uint64_t *argument) {
     uint64_t offset = argument[0] - object->address;
     if (device->machine.settings.checks && shadow_is_tracked(object)) {
         const uint8_t *shadow = shadow_bytes(object);
+        object_note_change(object);
         for (uint64_t i = offset; i < offset + bytes; i++) {
             object->data[i] = shadow[i] ? poison_byte(i) : object->data[i];
         }

@@ -79,6 +79,7 @@ static bool write_chunk(Device *device, uint64_t address, const Chunk *chunk) {
     }
     uint64_t offset = offset_for_use(object, address, chunk->count);
     memcpy(object->data + offset, chunk->bytes, chunk->count);
+    object_note_change(object);
     if (chunk->has_shadow) {
         memcpy(shadow_bytes(object) + offset, chunk->shadow, chunk->count);
     } else {

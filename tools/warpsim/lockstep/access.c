@@ -203,7 +203,11 @@ static void scatter(Worker *worker, const Value *value, uint8_t *data, ValueType
             memcpy(data + run->offset, words + run->thread, run->count * sizeof *words);
             continue;
         }
-        for (uint32_t i = 0; i < run->count; i++) {
+        Run row = *run;
+        for (uint32_t i = 0; type.bytes == 4 && i < row.count; i++) {
+            write_bytes(data + (row.offset + i * (uint32_t)row.stride), 4, words[row.thread + i]);
+        }
+        for (uint32_t i = 0; type.bytes != 4 && i < run->count; i++) {
             uint64_t own = is_wide ? wides[run->thread + i] : words[run->thread + i];
             worker_require(worker, type.class == CLASS_FLOAT || !may_point_to_local(worker, own));
             write_bytes(data + (run->offset + i * (uint32_t)run->stride), type.bytes, own);
@@ -300,7 +304,7 @@ void access_run(Worker *worker, const Op *op) {
         update(worker, op, &reach, data, use ? use->target : NULL);
     }
     for (unsigned i = 0; direction == ACCESS_STORE && i < instruction->width; i++) {
-        scatter(worker, &worker->frame->registers[instruction->in[1 + i]],
+        scatter(worker, &worker->frame->registers[op_input(op, 1 + i)],
                 data + (size_t)i * op->type.bytes, op->type);
     }
     value_release(values, &reach.offsets);

@@ -8,10 +8,11 @@
 
 static const ValueType SIGNED_WORD = {CLASS_SIGNED, 4};
 
-static Value run_once(const Worker *worker, const Instruction *instruction) {
+static Value run_once(const Worker *worker, const Op *op) {
+    const Instruction *instruction = op->instruction;
     const Lanes *inputs[ALU_MAX_INPUTS] = {0};
     for (unsigned i = 0; i < instruction->input_count; i++) {
-        worker->values.scratch[i][0] = worker->frame->registers[instruction->in[i]].base;
+        worker->values.scratch[i][0] = worker->frame->registers[op_input(op, i)].base;
         inputs[i] = (const Lanes *)worker->values.scratch[i];
     }
     Lanes out;
@@ -56,7 +57,7 @@ VECTORISED static Value run_by_warps(Worker *worker, const Op *op) {
     const Mask *mask = worker->values.mask;
     const uint64_t *wides[ALU_MAX_INPUTS] = {0};
     for (unsigned i = 0; i < instruction->input_count; i++) {
-        wides[i] = value_wides(&worker->values, &worker->frame->registers[instruction->in[i]], i);
+        wides[i] = value_wides(&worker->values, &worker->frame->registers[op_input(op, i)], i);
     }
     Value result = value_new(&worker->values, op->is_wide);
     Lanes narrow = {0};
@@ -108,6 +109,25 @@ static bool add_offsets(Values *values, const Value *a, const Value *b, Value *r
     return true;
 }
 
+// An index is often cut into a row and a column, and a whole block mostly lies in one row.
+static bool divide_as_formula(const Values *values, const Op *op, Kind kind,
+                              const Value *const in[], Value *result) {
+    uint32_t second = (uint32_t)in[1]->base;
+    int64_t divisor = kind == DO_SHIFT_RIGHT ? (int64_t)BIT(LESSER(second, 32U)) : second;
+    Bounds bounds;
+    if (in[1]->flags & VARIES || (in[0]->flags & VARIES) != HAS_STEPS || !divisor ||
+        divisor > INT32_MAX || !value_bounds(values, in[0], op->type, &bounds) || bounds.low < 0) {
+        return false;
+    }
+    uint32_t quotient = (uint32_t)bounds.low / (uint32_t)divisor;
+    if (bounds.high >= (quotient + INT64_C(1)) * divisor) {
+        return false;
+    }
+    *result = kind == DO_REMAINDER ? value_hold(in[0]) : value_uniform(quotient);
+    result->base -= kind == DO_REMAINDER ? quotient * (uint64_t)divisor : 0;
+    return true;
+}
+
 static bool run_as_formula(Values *values, const Op *op, Kind kind, const Value *const in[],
                            Value *result) {
     Value product;
@@ -130,6 +150,10 @@ static bool run_as_formula(Values *values, const Op *op, Kind kind, const Value 
         return false;
     case DO_SHIFT_LEFT:
         return formula_shift(in[0], in[1], op->is_wide, result);
+    case DO_DIVIDE:
+    case DO_REMAINDER:
+    case DO_SHIFT_RIGHT:
+        return !op->is_wide && divide_as_formula(values, op, kind, in, result);
     case DO_COMPARE:
         return formula_compare(values, in[0], in[1], op->type, op->relation, result);
     case DO_SELECT:
@@ -257,7 +281,7 @@ void arithmetic_run(Worker *worker, const Op *op, Kind kind) {
     const Value *in[ALU_MAX_INPUTS];
     uint64_t flags = 0;
     for (unsigned i = 0; i < ALU_MAX_INPUTS; i++) {
-        in[i] = &worker->frame->registers[instruction->in[i]];
+        in[i] = &worker->frame->registers[op_input(op, i)];
         flags |= in[i]->flags;
     }
     Value result = {0};
@@ -266,7 +290,7 @@ void arithmetic_run(Worker *worker, const Op *op, Kind kind) {
         (!(flags & VARIES) && run_on_numbers(op, kind, in[0]->base, in[1]->base, &result))) {
         // It has its result.
     } else if (!(flags & VARIES)) {
-        result = run_once(worker, instruction);
+        result = run_once(worker, op);
     } else if (suits_words(values, op, kind, in, &shift)) {
         const uint32_t *words[3] = {0};
         for (unsigned i = 0; i < (shift ? 1 : LESSER(instruction->input_count, 3)); i++) {

@@ -116,6 +116,28 @@ static _Noreturn void doubt_claim(Worker *worker, Target *target) {
     worker_stop(worker, MUST_START_AGAIN);
 }
 
+// Two groups whose threads count up have the same owner in every cell or in none, so one claim
+// stands for all.
+__attribute__((always_inline)) static inline void
+claim_groups(Worker *worker, struct Use *use, Run run, uint32_t thread, bool writes) {
+    const Target *target = use->target;
+    unsigned bits = target->cell_bits;
+    uint32_t groups = run.count / GROUP_CELLS, bytes = GROUP_CELLS << bits;
+    uint32_t *owners = target->group_owners + (run.offset >> bits) / GROUP_CELLS;
+    Tally tally = {0};
+    for (uint32_t i = 0; i < groups; i++) {
+        claim_cell(&tally, owners + i, thread + i * GROUP_CELLS, writes);
+    }
+    if (tally.doubts) {
+        doubt_claim(worker, use->target);
+    }
+    use->cells_written += writes ? tally.fresh * GROUP_CELLS : 0;
+    for (uint32_t i = 0; !writes && target->is_partial && tally.fresh && i < groups; i++) {
+        worker_require(worker, owner_kind(owners[i]) == WRITTEN_BY ||
+                                   target_was_initialised(target, run.offset + i * bytes, bytes));
+    }
+}
+
 // Takes as much of the run as can go in one piece.
 __attribute__((always_inline)) static inline void
 claim_piece(Worker *worker, struct Use *use, Run *run, uint32_t bytes, bool writes) {
@@ -124,19 +146,27 @@ claim_piece(Worker *worker, struct Use *use, Run *run, uint32_t bytes, bool writ
     bool is_row = bytes >> bits == 1 && run->stride == (int32_t)bytes;
     uint32_t count =
         is_row ? LESSER(run->count, (PAGE_BYTES - run->offset % PAGE_BYTES) >> bits) : 1;
-    uint32_t cells = is_row ? count : bytes >> bits,
-             *owners = target->owners + (run->offset >> bits);
     uint32_t thread = (uint32_t)worker->position * worker->values.masks.threads + run->thread;
-    hold_page(worker, target, run->offset, writes);
+    Run piece = {run->thread, count, run->offset};
+    *run = (Run){run->thread + count, run->count - count,
+                 run->offset + count * (uint32_t)run->stride, run->stride};
+    hold_page(worker, target, piece.offset, writes);
+    if (!worker->held_page->is_spelled_out && !target->is_passed_on &&
+        (count | piece.offset >> bits) % GROUP_CELLS == 0) {
+        claim_groups(worker, use, piece, thread, writes);
+        return;
+    }
+    uint32_t cells = is_row ? count : bytes >> bits;
+    uint32_t *owners = target_owners(target, piece.offset / PAGE_BYTES) + (piece.offset >> bits);
     Tally tally = {0};
     if (target->is_passed_on) {
         worker_require(worker, worker->barriers + 1 < UINT32_MAX / INTERVAL);
         uint32_t block = (uint32_t)worker->position;
         uint32_t interval = (uint32_t)(worker->barriers + 1) * INTERVAL;
-        uint32_t *last_uses = target->last_uses + (run->offset >> bits);
+        uint32_t *last_uses = target->last_uses + (piece.offset >> bits);
         for (uint32_t i = 0; i < cells; i++) {
             claim_cell(&tally, owners + i, block, writes);
-            pass_cell_on(&tally, last_uses + i, interval, run->thread + (is_row ? i : 0), writes);
+            pass_cell_on(&tally, last_uses + i, interval, piece.thread + (is_row ? i : 0), writes);
         }
     } else {
         for (uint32_t i = 0; i < cells; i++) {
@@ -150,10 +180,8 @@ claim_piece(Worker *worker, struct Use *use, Run *run, uint32_t bytes, bool writ
     for (uint32_t i = 0; !writes && target->is_partial && tally.fresh && i < cells; i++) {
         worker_require(worker,
                        owner_kind(owners[i]) == WRITTEN_BY ||
-                           target_was_initialised(target, run->offset + (i << bits), BIT(bits)));
+                           target_was_initialised(target, piece.offset + (i << bits), BIT(bits)));
     }
-    *run = (Run){run->thread + count, run->count - count,
-                 run->offset + count * (uint32_t)run->stride, run->stride};
 }
 
 VECTORISED static void claim(Worker *worker, struct Use *use, uint32_t bytes, bool writes) {
@@ -257,8 +285,9 @@ void global_apply_updates(Worker *worker) {
     VECTOR_EACH (update, worker->updates) {
         const Target *target = update->target;
         hold_page(worker, target, update->offset, true);
+        uint32_t *owners = target_owners(target, update->offset / PAGE_BYTES);
         for (uint32_t at = 0; at < update->bytes; at += 1U << target->cell_bits) {
-            uint32_t *owner = &target->owners[(update->offset + at) >> target->cell_bits];
+            uint32_t *owner = &owners[(update->offset + at) >> target->cell_bits];
             worker_require(worker,
                            *owner == UPDATED_BY_ATOMICS ||
                                (!*owner && (!target->is_partial ||

@@ -140,7 +140,7 @@ void locals_access(Worker *worker, const Op *op, Activation *frame, uint32_t off
     for (unsigned i = 0; i < GREATER(instruction->width, 1U); i++, offset += bytes) {
         if (opcode == OP_STORE || opcode == OP_STORE_FRAME || opcode == OP_MOVE) {
             locals_store(worker, frame, offset, bytes,
-                         &worker->frame->registers[i ? instruction->in[1 + i] : op->in[1]]);
+                         &worker->frame->registers[op_input(op, 1 + i)]);
             continue;
         }
         Value value = locals_load(worker, frame, offset, bytes);

@@ -16,7 +16,7 @@ static const ObserverSet VOUCHED_FOR =
     OBSERVER_BIT(initialisation) | OBSERVER_BIT(races) | OBSERVER_BIT(undefined) |
     OBSERVER_BIT(escaped_locals) | OBSERVER_BIT(recursion) | OBSERVER_BIT(restricted) |
     OBSERVER_BIT(read_only) | OBSERVER_BIT(shared_layout) | OBSERVER_BIT(carving) |
-    OBSERVER_BIT(file_variables);
+    OBSERVER_BIT(file_variables) | OBSERVER_BIT(copy_tails);
 
 enum { MOST_BLOCK_STEPS = 1 << 28, SHORT_BLOCK_STEPS = 1 << 18, MOST_INTERLEAVED_BLOCKS = 4 };
 
@@ -34,6 +34,7 @@ typedef struct Lockstep {
     Routines routines;
     Table records; // By kernel.
     Repeats repeats;
+    Spares spares;
 } Lockstep;
 
 static bool is_suitable(Launch *launch) {
@@ -45,7 +46,10 @@ static bool is_suitable(Launch *launch) {
         return false;
     }
     launch->observers = observers_wanted(launch);
-    return !(launch->observers & ~VOUCHED_FOR) &&
+    // It takes two names to confuse, and a call through a pointer to any other gives up.
+    ObserverSet idle =
+        function_needs(launch->kernel).has_shared_aliases ? 0 : OBSERVER_BIT(shared_names);
+    return !(launch->observers & ~VOUCHED_FOR & ~idle) &&
            (launch->mode != MODE_CHECK || races_can_defer(launch->machine));
 }
 
@@ -115,6 +119,7 @@ static void commit(const Job *job) {
 static bool run_job(Lockstep *lockstep, Launch *launch, const Record *record) {
     Job job = {.launch = launch,
                .routines = &lockstep->routines,
+               .spares = &lockstep->spares,
                .kernel = routine_of(&lockstep->routines, launch->machine, launch->kernel),
                .bases = launch->mode == MODE_CHECK ? bases_of(launch->kernel) : NULL,
                .blocks = extent_size(launch->operation->geometry.grid),
@@ -132,6 +137,11 @@ static bool run_job(Lockstep *lockstep, Launch *launch, const Record *record) {
         if (!job.outcome && launch->mode == MODE_CHECK) {
             commit(&job);
         }
+        for (Target *target = job.targets; target < job.targets + job.target_count; target++) {
+            if (target->is_written) {
+                object_note_change(target->object);
+            }
+        }
         if (!job.outcome) {
             repeat_remember(&lockstep->repeats, &job);
         }
@@ -139,7 +149,7 @@ static bool run_job(Lockstep *lockstep, Launch *launch, const Record *record) {
             if (job.outcome) {
                 target_undo(target, target->object->data);
             }
-            target_finish(target);
+            target_finish(target, job.spares);
         }
     } while (job.outcome == MUST_START_AGAIN);
     launch->steps = job.outcome ? 0 : job.steps;

@@ -8,6 +8,7 @@
 // depend on the order in which anything ran.
 //
 //   routine       a function's instructions, sorted into the kinds that have a quick form
+//   shortcuts     the same, less its copies and jumps, and with its common sequences marked
 //   mask, value   sets of threads, and a register of the whole block, mostly as a formula
 //   worker        one host thread: its state, and how it stops
 //   run           branches, calls and barriers
@@ -15,6 +16,7 @@
 //   shared, global, parts   what the observers would check, for each kind of memory
 //   warp_order    shared memory again, for blocks that rely on __syncwarp
 //   target        the records of a global object, and how to undo its writes
+//   spares        memory for those records, kept from launch to launch
 //   crew          the threads that take the blocks
 //   repeat        launches that need not be run again
 //

@@ -2,7 +2,7 @@
 // reaches past the start of another such, the interpreter is to look.
 #include "warpsim/lockstep/worker.h"
 
-void parts_merge(Part *into, const Part *part) {
+static inline void merge(Part *into, const Part *part) {
     if (!into->start) {
         *into = *part;
     } else if (part->start) {
@@ -11,6 +11,10 @@ void parts_merge(Part *into, const Part *part) {
         into->low = LESSER(into->low, part->low);
         into->high = GREATER(into->high, part->high);
     }
+}
+
+void parts_merge(Part *into, const Part *part) {
+    merge(into, part);
 }
 
 static bool is_same_everywhere(const Values *values, const Value *value, uint64_t first) {
@@ -28,13 +32,17 @@ void parts_note(Worker *worker, const Op *op, uint64_t object, uint64_t bytes, c
     BaseSet set = bases->nearest[op - worker->frame->routine->code];
     for (set = set & UNKNOWN_BASE ? 0 : set; set; set &= set - 1) {
         Part *part = &worker->parts[__builtin_ctzll(set)];
+        if (part->varies) {
+            continue;
+        }
         const Value *pointer = &worker->frame->registers[bases->at[__builtin_ctzll(set)].operand];
-        uint64_t start = value_at(values, pointer, values->mask->first);
-        if (!part->varies && start - object <= bytes) {
-            parts_merge(part, &(Part){object, start, object + reach->low, object + reach->high,
-                                      pointer->flags & VARIES &&
-                                          !is_same_everywhere(values, pointer, start),
-                                      reach->instruction->opcode != OP_LOAD});
+        uint64_t start = pointer->flags & VARIES ? value_at(values, pointer, values->mask->first)
+                                                 : pointer->base;
+        if (start - object <= bytes) {
+            merge(part,
+                  &(Part){object, start, object + reach->low, object + reach->high,
+                          pointer->flags & VARIES && !is_same_everywhere(values, pointer, start),
+                          reach->instruction->opcode != OP_LOAD});
         }
     }
 }

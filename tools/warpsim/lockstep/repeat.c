@@ -1,10 +1,11 @@
-// The first run of a launch shows which bytes it uses. The second takes fingerprints of its inputs
-// before it and of its outputs after it. From then on, if both still match, there is nothing to do.
-// If only the inputs match, as when the loop clears the output each time, one more run keeps a copy
-// of what it wrote, and later ones put that back.
+// The first run of a launch shows which bytes it uses. If it reads nothing that it writes, and none
+// of those objects has been changed since, there is nothing to do the second time.
 //
-// It goes by the contents because not all that changes memory is on the timeline: the host writes
-// managed memory, for one.
+// Otherwise it goes by the contents, since a loop may copy in the same data each time, and the host
+// writes managed memory unseen. The second run takes fingerprints of its inputs before it and of
+// its outputs after it. From then on, if both still match, there is nothing to do. If only the
+// inputs match, as when the loop clears the output each time, one more run keeps a copy of what it
+// wrote, and later ones put that back. An object that has not been changed keeps its fingerprint.
 #include "warpsim/lockstep/repeat.h"
 
 #include <stdlib.h>
@@ -29,11 +30,18 @@ typedef struct {
     uint8_t *bytes; // From the start of the use to its end.
 } Result;
 
+// The fingerprint of one use, and the version of its object at the time.
+typedef struct {
+    uint64_t hash, version;
+} Fingerprint;
+
 typedef struct Repeat {
     const Operation *operation; // The last time that it was launched.
     const uint8_t *parameters;
     DeferredUse uses[MOST_TARGETS];
     Result results[MOST_TARGETS];
+    Fingerprint fingerprints[MOST_TARGETS];
+    uint64_t versions[MOST_TARGETS]; // When the launch last ended.
     size_t count;
     uint64_t steps, destroyed_textures, kept_bytes;
     uint64_t inputs, outputs; // Fingerprints.
@@ -64,20 +72,54 @@ static uint64_t hash_quickly(uint64_t hash, const uint8_t *data, uint64_t bytes)
     return hash_bytes(hash_bytes(hash, strands, sizeof strands), data + at, bytes - at);
 }
 
+// It stays the same only while the object does. 0 if that cannot be known.
+static uint64_t version_of(const Machine *machine, const Object *object) {
+    return object_is_mapped(object) ? 0
+                                    : object->changes + machine->memory.interpreted_launches + 1;
+}
+
 // It covers which bytes are initialised, as well as their values.
-static uint64_t fingerprint(const Repeat *repeat, bool of_outputs) {
+static uint64_t hash_use(const DeferredUse *use) {
+    const ObjectShadow *shadow = SLOT(use->object, initialisation);
+    uint64_t hash = random_mix(use->object->margin) + shadow_is_tracked(use->object);
+    hash = hash_quickly(hash, use->object->data + use->start, use->end - use->start);
+    return shadow && shadow->bytes
+               ? hash_quickly(hash, shadow->bytes + use->start, use->end - use->start)
+               : hash;
+}
+
+static uint64_t fingerprint(const Machine *machine, Repeat *repeat, bool of_outputs) {
     uint64_t hash = 0;
-    for (const DeferredUse *use = repeat->uses; use < repeat->uses + repeat->count; use++) {
-        const ObjectShadow *shadow = SLOT(use->object, initialisation);
+    for (size_t i = 0; i < repeat->count; i++) {
+        const DeferredUse *use = &repeat->uses[i];
+        Fingerprint *known = &repeat->fingerprints[i];
+        uint64_t version = version_of(machine, use->object);
         if (of_outputs ? use->writes : use->reads) {
-            hash = random_mix(hash + use->object->margin) + shadow_is_tracked(use->object);
-            hash = hash_quickly(hash, use->object->data + use->start, use->end - use->start);
-            hash = shadow && shadow->bytes
-                       ? hash_quickly(hash, shadow->bytes + use->start, use->end - use->start)
-                       : hash;
+            if (!version || version != known->version) {
+                *known = (Fingerprint){hash_use(use), version};
+            }
+            hash = random_mix(hash) + known->hash;
         }
     }
     return hash;
+}
+
+static void note_versions(const Machine *machine, Repeat *repeat) {
+    for (size_t i = 0; i < repeat->count; i++) {
+        repeat->versions[i] = version_of(machine, repeat->uses[i].object);
+    }
+}
+
+// Whether its inputs are as it found them, and its outputs as it left them.
+static bool is_undisturbed(const Machine *machine, const Repeat *repeat) {
+    for (size_t i = 0; i < repeat->count; i++) {
+        const DeferredUse *use = &repeat->uses[i];
+        if ((use->reads && use->writes) || !repeat->versions[i] ||
+            repeat->versions[i] != version_of(machine, use->object)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static uint64_t count_destroyed_textures(const Machine *machine) {
@@ -130,6 +172,7 @@ static void restore_results(const Repeat *repeat, bool is_checked) {
     for (size_t i = 0; i < repeat->count; i++) {
         const DeferredUse *use = &repeat->uses[i];
         VECTOR_EACH (stretch, repeat->results[i].stretches) {
+            object_note_change(use->object);
             uint64_t bytes = stretch->end - stretch->start;
             memcpy(use->object->data + stretch->start,
                    repeat->results[i].bytes + (stretch->start - use->start), bytes);
@@ -159,16 +202,21 @@ static Repeat *find(Repeats *repeats, const Launch *launch) {
     return all[0] = repeat;
 }
 
-static bool is_worth_a_look(const Repeat *repeat, const Launch *launch) {
-    uint64_t bytes = 0;
+static bool may_repeat(const Repeat *repeat, const Launch *launch) {
     for (const DeferredUse *use = repeat->uses; use < repeat->uses + repeat->count; use++) {
         if (use->object->freed || use->object->lazy || !launch_reaches(launch, use->object)) {
             return false;
         }
+    }
+    return repeat->steps && repeat->destroyed_textures == count_destroyed_textures(launch->machine);
+}
+
+static bool is_worth_a_look(const Repeat *repeat) {
+    uint64_t bytes = 0;
+    for (const DeferredUse *use = repeat->uses; use < repeat->uses + repeat->count; use++) {
         bytes += use->end - use->start;
     }
-    return repeat->steps && bytes <= repeat->steps * HASHED_BYTES_PER_STEP &&
-           repeat->destroyed_textures == count_destroyed_textures(launch->machine);
+    return bytes <= repeat->steps * HASHED_BYTES_PER_STEP;
 }
 
 // The race check must learn of the launch as if it had run.
@@ -198,13 +246,13 @@ static bool defer_again(const Repeat *repeat, const Launch *launch) {
     return true;
 }
 
-bool repeat_skip(Repeats *repeats, Launch *launch) {
-    Repeat *repeat = find(repeats, launch);
+// True if the inputs have their old fingerprint, and the outputs are in place or can be put back.
+static bool has_same_contents(Repeats *repeats, Repeat *repeat, const Launch *launch) {
     // A launch whose inputs keep changing is looked at less and less often.
     bool is_due = !(repeat->misses & (repeat->misses - 1));
     repeat->misses += !is_due;
-    repeat->has_inputs = is_due && is_worth_a_look(repeat, launch);
-    uint64_t inputs = repeat->has_inputs ? fingerprint(repeat, false) : 0;
+    repeat->has_inputs = is_due && may_repeat(repeat, launch) && is_worth_a_look(repeat);
+    uint64_t inputs = repeat->has_inputs ? fingerprint(launch->machine, repeat, false) : 0;
     if (!repeat->has_inputs || !repeat->has_outputs || inputs != repeat->inputs) {
         repeat->misses += repeat->has_inputs && repeat->has_outputs;
         repeat->inputs = inputs;
@@ -213,12 +261,24 @@ bool repeat_skip(Repeats *repeats, Launch *launch) {
         return false;
     }
     repeat->misses = 0;
+    repeat->wants_results =
+        !repeat->kept_bytes && fingerprint(launch->machine, repeat, true) != repeat->outputs;
+    return !repeat->wants_results;
+}
+
+bool repeat_skip(Repeats *repeats, Launch *launch) {
+    Repeat *repeat = find(repeats, launch);
     bool is_checked = launch->mode == MODE_CHECK;
-    repeat->wants_results = !repeat->kept_bytes && fingerprint(repeat, true) != repeat->outputs;
-    if (repeat->wants_results || (is_checked && !defer_again(repeat, launch))) {
+    bool is_in_place = may_repeat(repeat, launch) && is_undisturbed(launch->machine, repeat);
+    repeat->has_inputs = false;
+    if (!(is_in_place || has_same_contents(repeats, repeat, launch)) ||
+        (is_checked && !defer_again(repeat, launch))) {
         return false;
     }
-    restore_results(repeat, is_checked);
+    if (!is_in_place) {
+        restore_results(repeat, is_checked);
+        note_versions(launch->machine, repeat);
+    }
     repeat->operation = launch->operation;
     launch->operation->was_repeated = true;
     launch->steps = repeat->steps;
@@ -251,10 +311,13 @@ void repeat_remember(Repeats *repeats, const Job *job) {
         repeat->count = job->target_count;
         for (size_t i = 0; i < repeat->count; i++) {
             repeat->uses[i] = target_use(&job->targets[i]);
+            repeat->fingerprints[i] = (Fingerprint){0};
+            repeat->versions[i] = version_of(job->launch->machine, job->targets[i].object);
         }
         return;
     }
-    repeat->outputs = fingerprint(repeat, true);
+    note_versions(job->launch->machine, repeat);
+    repeat->outputs = fingerprint(job->launch->machine, repeat, true);
     if (repeat->wants_results) {
         keep_results(repeats, repeat, job);
     }

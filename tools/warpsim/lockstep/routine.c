@@ -6,6 +6,7 @@
 #include "warpsim/core/program/bases.h"
 #include "warpsim/core/program/decode.h"
 #include "warpsim/core/program/flow.h"
+#include "warpsim/lockstep/shortcuts.h"
 #include "warpsim/observers/restricted.h"
 
 enum { MOST_FRAME_BYTES = 1 << 15, MOST_REGISTERS = 1 << 13, MOST_CALL_DEPTH = 64 };
@@ -283,6 +284,7 @@ static Routine *find_routine(Routines *routines, Machine *machine, Function *fun
     find_live(routine, arena);
     find_undefined(routine);
     VECTOR_SETTLE(routine->undefined, arena);
+    shortcuts_plan(routine, arena);
     routine->has_promises = function->module->program == &machine->checked &&
                             restricted_has_promises(machine, function);
     return routine;

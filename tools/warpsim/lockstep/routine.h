@@ -18,6 +18,25 @@ typedef enum {
 } Kind;
 // clang-format on
 
+// What run_path tries before an operation's general form.
+typedef enum {
+    NO_SHORTCUT,
+    QUICK_NOTHING,
+    QUICK_BRANCH,
+    QUICK_COPY,
+    QUICK_ADD,
+    QUICK_MULTIPLY,
+    QUICK_EXTEND,
+    QUICK_SUBSCRIPT, // It and the next two widen an index, scale it, and add it to a pointer.
+    QUICK_TEST       // It and the next compare and branch.
+} Shortcut;
+
+// The next operation that does anything.
+typedef struct {
+    const struct Op *to;
+    uint64_t steps; // The instructions on the way, with the one that it leaves.
+} Edge;
+
 typedef struct Op {
     uint8_t kind;    // Kind
     uint8_t guarded; // What DO_GUARDED goes on to,
@@ -25,10 +44,17 @@ typedef struct Op {
     bool is_wide;    // Its result goes to a register of 64 bits.
     ValueType type;  // Of an access, or of the first input.
     uint8_t relation;
+    uint8_t shortcut; // Shortcut
     Operand out, in[3];
     uint32_t offset; // In the frame, or where a branch goes.
     const Instruction *instruction;
+    Edge edges[2]; // By whether a branch is taken.
 } Op;
+
+// The first inputs may differ from the instruction's.
+static inline Operand op_input(const Op *op, unsigned i) {
+    return i < COUNT_OF(op->in) ? op->in[i] : op->instruction->in[i];
+}
 
 // A bit for each register.
 typedef uint64_t RegisterWord;
@@ -45,6 +71,7 @@ typedef struct Routine {
     uint32_t constant_count, set_words;
     RegisterWord **live; // Before each instruction that starts a straight run; otherwise NULL.
     VECTOR(Operand) undefined; // The compiler's own registers that may be read before any write.
+    VECTOR(Op) presets;        // Taken out of the code, since a worker need run them only once.
     bool has_promises;         // Some parameter is __restrict__.
     bool has_atomics;          // It or something that it calls.
     bool is_refused;

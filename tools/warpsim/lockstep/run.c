@@ -6,12 +6,25 @@
 #include "warpsim/core/isa/opcode.h"
 #include "warpsim/core/machine/bytes.h"
 #include "warpsim/lockstep/formula.h"
-#include "warpsim/lockstep/worker.h"
+#include "warpsim/lockstep/quick.h"
 
 // A loop that goes on for longer may never end, which is for the interpreter to say.
 enum { MOST_TRIPS = 1 << 21, TRIPS_BETWEEN_LOOKS = 1 << 10 };
 
 static void run_path(Worker *worker, const Op *op, const Op *join);
+static void run_other(Worker *worker, const Op *op, Kind kind);
+
+static void run_presets(Worker *worker, Activation *frame) {
+    Activation *caller = worker->frame;
+    const RegisterWord *kept = worker->kept;
+    worker->frame = frame;
+    worker->kept = NULL;
+    VECTOR_EACH (op, frame->routine->presets) {
+        run_other(worker, op, op->kind);
+    }
+    worker->frame = caller;
+    worker->kept = kept;
+}
 
 static Activation *open_frame(Worker *worker, const Routine *routine) {
     if (!routine || routine->is_refused) {
@@ -28,6 +41,7 @@ static Activation *open_frame(Worker *worker, const Routine *routine) {
         for (Operand i = 0; i < (Operand)routine->constant_count; i++) {
             frame->registers[~i] = value_uniform(function->constants[i].lane[0]);
         }
+        run_presets(worker, frame);
     }
     worker_require(worker, !frame->is_open);
     frame->is_open = true;
@@ -341,6 +355,7 @@ __attribute__((always_inline)) static inline bool run_quickly(Worker *worker, co
         }
         break;
     case DO_LOAD:
+    case DO_STORE:
         access_run(worker, op);
         return true;
     default:
@@ -353,25 +368,23 @@ __attribute__((always_inline)) static inline bool run_quickly(Worker *worker, co
     return true;
 }
 
-static void run_path(Worker *worker, const Op *op, const Op *join) {
-    const Op *code = worker->frame->routine->code;
-    const Value *registers = worker->frame->registers;
-    uint32_t warps = worker->values.mask->warps;
-    for (const Op *next; op != join; op = next) {
-        worker->steps += warps;
-        next = op + 1;
-        Kind kind = op->kind;
-        if (kind == DO_JUMP || kind == DO_BRANCH) {
-            const Value *guard = &registers[op->in[0]];
-            if (code + op->offset < next) {
-                note_trip(worker);
-            }
-            worker->flags_used |= guard->flags;
-            next = guard->flags & VARIES ? code + run_varying_branch(worker, op)
-                   : kind == DO_JUMP || (guard->base & 1) != op->relation ? code + op->offset
-                                                                          : next;
-            continue;
+// Runs one operation in its general form, and returns the next.
+__attribute__((noinline)) static const Op *run_op(Worker *worker, const Op *op,
+                                                  const Value *registers, uint64_t warps) {
+    Kind kind = op->kind;
+    const Edge *edge = op->edges;
+    if (kind == DO_JUMP || kind == DO_BRANCH) {
+        const Op *code = worker->frame->routine->code;
+        const Value *guard = &registers[op->in[0]];
+        if (code + op->offset <= op) {
+            note_trip(worker);
         }
+        worker->flags_used |= guard->flags;
+        if (guard->flags & VARIES) {
+            return code + run_varying_branch(worker, op);
+        }
+        edge += (guard->base & 1) != op->relation;
+    } else {
         if (kind == DO_RISKY) {
             arithmetic_check_risk(worker, op);
             kind = op->checked;
@@ -380,6 +393,25 @@ static void run_path(Worker *worker, const Op *op, const Op *join) {
             run_other(worker, op, kind);
         }
     }
+    worker->steps += (edge->steps - 1) * warps;
+    return edge->to;
+}
+
+static void run_path(Worker *worker, const Op *op, const Op *join) {
+    Walk walk = {worker, worker->frame->registers, worker->kept};
+    uint64_t warps = worker->values.mask->warps;
+    while (op != join) {
+        const Edge *edge = quick_run(&walk, op);
+        if (edge) {
+            walk.steps += edge->steps;
+            op = edge->to;
+        } else {
+            worker->steps += (walk.steps + 1) * warps;
+            walk.steps = 0;
+            op = run_op(worker, op, walk.registers, warps);
+        }
+    }
+    worker->steps += walk.steps * warps;
 }
 
 void run_block(Worker *worker, uint64_t position) {

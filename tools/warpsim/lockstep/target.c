@@ -19,7 +19,7 @@ static uint64_t page_bytes(const Target *target, uint64_t page) {
 }
 
 static uint64_t owners_bytes(const Target *target) {
-    return ((target->object->bytes >> target->cell_bits) + 1) * sizeof *target->owners;
+    return (page_count(target) * PAGE_BYTES >> target->cell_bits) * sizeof(uint32_t);
 }
 
 static bool repeats_every(const uint8_t *bytes, uint64_t count, unsigned period) {
@@ -60,15 +60,35 @@ void target_start(Target *target, const Job *job) {
                           !target_was_initialised(target, object->margin, usable));
     target->start = object->bytes;
     if (target->is_written) {
-        target->owners = alloc_sparse(owners_bytes(target));
+        target->owners = spares_take(job->spares, owners_bytes(target));
+        target->copies = spares_take(job->spares, object->bytes);
+        target->group_owners = alloc_sparse(owners_bytes(target) / GROUP_CELLS);
         target->last_uses = target->is_passed_on ? alloc_sparse(owners_bytes(target)) : NULL;
         target->pages = alloc_sparse(page_count(target) * sizeof(Page));
         if (usable <= threads * SURVEYED_BYTES_PER_THREAD) {
-            alloc_prefer_huge_pages(target->owners, owners_bytes(target));
+            alloc_prefer_huge_pages(target->owners.at, owners_bytes(target));
+            alloc_prefer_huge_pages(target->copies.at, object->bytes);
+            alloc_prefer_huge_pages(target->group_owners, owners_bytes(target) / GROUP_CELLS);
             alloc_prefer_huge_pages(target->last_uses,
                                     target->last_uses ? owners_bytes(target) : 0);
         }
     }
+}
+
+VECTORISED void target_spell_out(const Target *target, uint64_t page) {
+    uint64_t groups = (PAGE_BYTES >> target->cell_bits) / GROUP_CELLS;
+    uint32_t *owners = target->owners.at;
+    for (uint64_t group = page * groups; group < (page + 1) * groups; group++) {
+        uint32_t first = target->group_owners[group], step = first && first != READ_BY_SEVERAL;
+        for (uint32_t i = 0; i < GROUP_CELLS; i++) {
+            owners[group * GROUP_CELLS + i] = first + step * i;
+        }
+    }
+    target->pages[page].is_spelled_out = true;
+}
+
+static uint8_t *copy_of(const Target *target, uint64_t page) {
+    return (uint8_t *)target->copies.at + page * PAGE_BYTES;
 }
 
 // Fresh memory is all zeros or all poison, and needs no copy.
@@ -80,7 +100,8 @@ void target_save_page(const Target *target, uint64_t page) {
     if (repeats_every(data, bytes, sizeof saved->word)) {
         memcpy(&saved->word, data, LESSER(bytes, sizeof saved->word));
     } else {
-        saved->copy = memcpy(alloc_resize(NULL, bytes, 1), data, bytes);
+        saved->has_copy = true;
+        memcpy(copy_of(target, page), data, bytes);
     }
 }
 
@@ -89,10 +110,10 @@ void target_undo(const Target *target, uint8_t *data) {
         const Page *saved = &target->pages[page];
         uint8_t *to = data + page * PAGE_BYTES;
         uint64_t bytes = saved->is_saved ? page_bytes(target, page) : 0;
-        if (saved->copy) {
-            memcpy(to, saved->copy, bytes);
+        if (saved->has_copy) {
+            memcpy(to, copy_of(target, page), bytes);
         }
-        for (uint64_t i = 0; !saved->copy && i < bytes; i++) {
+        for (uint64_t i = 0; !saved->has_copy && i < bytes; i++) {
             to[i] = (uint8_t)(saved->word >> 8 * (i % 4));
         }
     }
@@ -104,30 +125,39 @@ DeferredUse target_use(const Target *target) {
 }
 
 bool target_may_conflict(const Launch *launch, const DeferredUse *use) {
+    const CopyTail *tail = &launch->machine->copy_tail;
+    if (tail->copy && tail->is_exposed && tail->object == use->object && use->start < tail->end &&
+        use->end > tail->start) {
+        return true;
+    }
     View view = timeline_view_from(&launch->machine->timeline, launch->operation);
     Span span = {use->start, use->end - use->start, use->end - use->start, 1};
     return span.width &&
            races_find_conflict(launch->machine, use->object, &span, use->writes, view).operation;
 }
 
-static bool was_written(const Target *target, uint64_t cell) {
-    uint32_t owner = target->owners[cell];
+// Whether the launch has written the cell. `next` is the first cell for which that may differ.
+static bool was_written(const Target *target, uint64_t cell, uint64_t *next) {
+    const Page *page = &target->pages[(cell << target->cell_bits) / PAGE_BYTES];
+    if (!page->is_saved) {
+        *next = (cell | ((PAGE_BYTES >> target->cell_bits) - 1)) + 1;
+        return false;
+    }
+    uint32_t owner = page->is_spelled_out ? ((const uint32_t *)target->owners.at)[cell]
+                                          : target->group_owners[cell / GROUP_CELLS];
+    *next = (page->is_spelled_out ? cell : cell | (GROUP_CELLS - 1)) + 1;
     return owner_kind(owner) == WRITTEN_BY || owner == UPDATED_BY_ATOMICS;
 }
 
 bool target_next_written(const Target *target, uint64_t *start, uint64_t *end) {
     unsigned bits = target->cell_bits;
-    uint64_t cell = *end >> bits, cells = target->end >> bits, per_page = PAGE_BYTES >> bits;
-    for (; cell < cells; cell++) {
-        if (!target->pages[(cell << bits) / PAGE_BYTES].is_saved) {
-            cell |= per_page - 1;
-        } else if (was_written(target, cell)) {
-            break;
-        }
+    uint64_t cell = *end >> bits, cells = target->end >> bits, next;
+    while (cell < cells && !was_written(target, cell, &next)) {
+        cell = next;
     }
     *start = cell << bits;
-    while (cell < cells && was_written(target, cell)) {
-        cell++;
+    while (cell < cells && was_written(target, cell, &next)) {
+        cell = next;
     }
     *end = cell << bits;
     return *end > *start;
@@ -147,13 +177,12 @@ void target_commit(const Target *target) {
     }
 }
 
-void target_finish(Target *target) {
+void target_finish(Target *target, Spares *spares) {
     if (target->is_written) {
-        for (uint64_t page = 0; page < page_count(target); page++) {
-            free(target->pages[page].copy);
-        }
+        spares_give(spares, target->copies);
+        spares_give(spares, target->owners);
         alloc_free_sparse(target->pages, page_count(target) * sizeof(Page));
-        alloc_free_sparse(target->owners, owners_bytes(target));
+        alloc_free_sparse(target->group_owners, owners_bytes(target) / GROUP_CELLS);
         alloc_free_sparse(target->last_uses, owners_bytes(target));
     }
     *target = (Target){.object = target->object,

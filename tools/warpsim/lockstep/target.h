@@ -8,6 +8,11 @@
 
 enum { PAGE_BYTES = 4096 };
 
+// Nearly always, neighbouring threads use neighbouring cells. While that holds throughout a page,
+// only the first cell of each group of so many has its owner recorded. The others' threads count up
+// from it.
+enum { GROUP_CELLS = 16 };
+
 // A cell's owner is 0, or one of the first two with the number of a thread in the grid, or the
 // rest. Where cells are passed on, the number is a block's.
 #define READ_BY (UINT32_C(1) << 30)
@@ -21,9 +26,9 @@ static inline uint32_t owner_kind(uint32_t owner) {
 
 typedef struct Page {
     atomic_bool is_locked; // It guards this, and the owners of the page's cells.
-    bool is_saved;
-    uint32_t word; // What all of it held before the launch, if there is no copy.
-    uint8_t *copy;
+    bool is_saved, has_copy;
+    bool is_spelled_out; // Each cell has an owner of its own, and the groups' no longer count.
+    uint32_t word;       // What all of it held before the launch, if there is no copy.
 } Page;
 
 // Call when its role has been set, before any attempt uses it.
@@ -31,6 +36,17 @@ void target_start(Target *target, const Job *job);
 
 // Call with the page locked, before the first write to it.
 void target_save_page(const Target *target, uint64_t page);
+
+void target_spell_out(const Target *target, uint64_t page);
+
+// Call with the page locked. Returns the owners of all the object's cells, of which this page's
+// are then valid.
+static inline uint32_t *target_owners(const Target *target, uint64_t page) {
+    if (!target->pages[page].is_spelled_out) {
+        target_spell_out(target, page);
+    }
+    return target->owners.at;
+}
 
 // Whether the program had given all these bytes values before the launch.
 bool target_was_initialised(const Target *target, uint64_t offset, uint64_t bytes);
@@ -52,4 +68,4 @@ bool target_next_written(const Target *target, uint64_t *start, uint64_t *end);
 void target_commit(const Target *target);
 
 // Frees the records, and takes on the role that the workers have asked for.
-void target_finish(Target *target);
+void target_finish(Target *target, Spares *spares);

@@ -8,6 +8,7 @@
 #include "warpsim/core/machine/bytes.h"
 #include "warpsim/core/program/bases.h"
 #include "warpsim/lockstep/routine.h"
+#include "warpsim/lockstep/spares.h"
 #include "warpsim/lockstep/value.h"
 
 enum { MOST_TARGETS = 64 };
@@ -22,7 +23,8 @@ typedef struct {
     bool wants_writing; // What the next attempt is to start with.
     uint8_t wanted_cell_bits;
     bool is_passed_on, wants_passing_on; // Threads of a block share its cells, across barriers.
-    uint32_t *owners, *last_uses;
+    Buffer owners, copies;               // Of each page that has need of them.
+    uint32_t *group_owners, *last_uses;
     struct Page *pages;
 
     // Gathered from the workers.
@@ -42,6 +44,7 @@ typedef enum { GOING_WELL, MUST_START_AGAIN, GIVEN_UP } Outcome;
 typedef struct {
     Launch *launch;
     const Routines *routines;
+    Spares *spares; // Under the lock.
     const Routine *kernel;
     const Bases *bases;                      // NULL if nothing is checked.
     uint64_t blocks, first_position, stride; // The order of the blocks.

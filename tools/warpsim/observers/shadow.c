@@ -22,6 +22,7 @@ uint8_t *shadow_bytes(Object *object) {
 
 void shadow_fill(Object *object, uint64_t offset, uint64_t bytes, uint8_t label) {
     ObjectShadow *shadow = shadow_of(object);
+    object_note_change(object);
     if (bytes == object->bytes) {
         alloc_free_sparse(shadow->bytes, object->bytes);
         shadow->bytes = NULL;

@@ -6,7 +6,7 @@
 #include "warpsim/tests/simulator.h"
 
 // A large program has each of the mistakes once.
-enum { FEW_KERNELS = 12, MANY_KERNELS = 44, ENDINGS = 5 };
+enum { FEW_KERNELS = 12, MANY_KERNELS = 46, ENDINGS = 5 };
 
 typedef struct {
     int runs, in_lockstep, findings;

@@ -26,6 +26,9 @@ static const char *const EXPRESSIONS[] = {"($E + $E)",
                                           "($E / 8)",
                                           "($E % 4)",
                                           "($E / 7)",
+                                          "((g + $K) / 64)",
+                                          "((g + 250) % 256U)",
+                                          "((t - n) >> 8)",
                                           "($E % ($E | 1))",
                                           "(unsigned)$E",
                                           "(int)$E",
@@ -110,7 +113,8 @@ static const char *const MISTAKES[] = {"a = tile[size - 1 - t];\ntile[t] = b;",
                                        "{ int none[2];\nnone[0] = 1;\nif (none[t & 1]) a++; }",
                                        "tile[t] = a;\n__syncwarp(half);\na = tile[t ^ ($E & 16)];",
                                        "__syncwarp();\na = tile[t ^ 1];\ntile[t] = b;",
-                                       "a = __shfl_xor_sync(half, a, 16);"};
+                                       "a = __shfl_xor_sync(half, a, 16);",
+                                       "own[g] = 1;\nif (t >= 16) a = own[g - 16];"};
 
 typedef struct {
     Text text;

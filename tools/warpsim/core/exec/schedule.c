@@ -383,6 +383,7 @@ static void run_once(Launch *launch) {
 
 void schedule_run(Launch *launch) {
     const Launch unstarted = *launch;
+    launch->machine->memory.interpreted_launches += launch->mode != MODE_DRY_RUN;
     run_once(launch);
     while (launch->sample.wants_retry) {
         uint64_t dearest = launch->sample.dearest_block;

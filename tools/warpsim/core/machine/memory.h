@@ -54,6 +54,7 @@ typedef struct Object {
     struct LazyPoison *lazy;  // Of a large one: which parts have been given their poison.
     Reservation *reservation; // If it is from cuMemAddressReserve.
     uint8_t **saved_pages;
+    uint64_t changes; // See object_note_change.
 } Object;
 
 typedef struct {
@@ -70,6 +71,7 @@ typedef struct {
     int shared_file;
     uint64_t shared_file_bytes;
     bool poisons_lazily;
+    uint64_t interpreted_launches; // Each may have changed any object. Dry runs do not count.
 } Memory;
 
 bool memory_start(Memory *memory);
@@ -99,6 +101,12 @@ void memory_save(Memory *memory, Object *object, uint64_t offset);
 void memory_restore(Memory *memory);
 
 void object_drop_contents(Object *object);
+
+// Whatever changes an object's data, labels or margin must call this, unless it is the interpreter
+// or the object is mapped. lockstep/repeat.c takes any other object to be as it was.
+static inline void object_note_change(Object *object) {
+    object->changes++;
+}
 
 static inline bool object_is_mapped(const Object *object) {
     return object->kind == OBJECT_PINNED || object->kind == OBJECT_MANAGED;

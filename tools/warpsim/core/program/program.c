@@ -137,6 +137,10 @@ static void add_needs(Function *function, Needs *needs, Table *counted) {
             }
             Function *callee = module_function(module, operand->name);
             Variable *variable = module_variable(module, function, operand->name);
+            if (variable && variable->address == shared_address(DYNAMIC_SHARED_INDEX)) {
+                const Variable *first = table_get(counted, NULL, variable->address);
+                needs->has_shared_aliases |= first && first != variable;
+            }
             if (callee && !callee->ptx->is_kernel) {
                 add_needs(callee, needs, counted);
             } else if (variable && variable->ptx->space == SPACE_SHARED &&

@@ -35,6 +35,7 @@ typedef struct {
     uint64_t shared_bytes;
     bool known, has_barrier, communicates, controls_dependents;
     bool has_wgmma, is_asynchronous; // The second: it has that, mbarriers, bulk copies or mapa.
+    bool has_shared_aliases;         // It has several names for its dynamic shared memory.
 } Needs;
 
 typedef struct Function {

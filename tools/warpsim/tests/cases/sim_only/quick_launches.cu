@@ -107,6 +107,35 @@ SCENARIO(loop_in_place) {
     EXPECT(data.get(7) == 7 + REPEATS);
 }
 
+// The fence has it interpreted.
+__global__ void set_first(int *data, int value, bool fences) {
+    if (fences) {
+        __threadfence();
+    }
+    data[0] = value;
+}
+
+// Whatever changes the input or the output between two repeats must be noticed.
+SCENARIO(changes_between_repeats) {
+    Array<int> in(COUNT, 0, 1), out(COUNT), values(COUNT, 100, 1);
+    int first = 0;
+    for (int way = 0; way < 10; way++) {
+        add_one<<<BLOCKS, THREADS>>>(out, in);
+        int *changed = way % 2 ? in : out, value = way < 8 ? 100 + way : 0;
+        if (way < 4) {
+            set_first<<<1, 1>>>(changed, value, way < 2);
+        } else if (way < 8) {
+            CHECK(cudaMemcpy(changed, way < 6 ? &value : values + way, sizeof value,
+                             cudaMemcpyDefault));
+        } else {
+            CHECK(cudaMemset(changed, 0, sizeof value));
+        }
+        first = way % 2 ? value : first;
+        add_one<<<BLOCKS, THREADS>>>(out, in);
+        EXPECT(out.get(0) == first + 1);
+    }
+}
+
 // The last input has the same bytes as before, but nothing has written them.
 SCENARIO(repeat_on_unwritten_data) {
     Array<int> in(COUNT, 0), unwritten(COUNT), out(COUNT);
