@@ -16,7 +16,6 @@
 // As device.def reports them.
 enum {
     ROW_ALIGNMENT = 32,
-    MAX_LINEAR_TEXELS = 1 << 28,
     MAX_PITCHED_WIDTH = 131072,
     MAX_PITCHED_HEIGHT = 65000,
     MAX_PITCH = 2097120
@@ -61,13 +60,21 @@ static cudaError_t take_pointer(Device *device, const void *pointer, Texels *tex
     return cudaSuccess;
 }
 
+// An H100 takes more than its attribute says: up to 2^30 texels, in up to 4 GiB.
+static uint64_t most_linear_texels(const Device *device, const Texels *texels) {
+    return device->machine.settings.capability >= 90
+               ? LESSER(BIT(30), BIT(32) / texel_bytes(texels))
+               : BIT(28);
+}
+
 static cudaError_t take_linear(Device *device, const struct cudaResourceDesc *resource,
                                Texels *texels) {
     TRY(array_take_format(device, resource->res.linear.desc, texels));
     uint64_t count = resource->res.linear.sizeInBytes / texel_bytes(texels);
-    if (count > MAX_LINEAR_TEXELS) {
+    uint64_t most = most_linear_texels(device, texels);
+    if (count > most) {
         return call_fail(device, cudaErrorInvalidValue, NULL,
-                         "it has %" PRIu64 " texels, and the most is %d", count, MAX_LINEAR_TEXELS);
+                         "it has %" PRIu64 " texels, and the most is %" PRIu64, count, most);
     }
     texels->layout = LAYOUT_LINEAR;
     texels->extents[0] = (int64_t)count;
@@ -223,6 +230,7 @@ cudaError_t call_linear_texture_limit(Device *device, const uint64_t *argument) 
     struct cudaChannelFormatDesc format;
     TRY(devices_check_number(device, argument[2]));
     TRY(argument_load(device, argument[1], &format, sizeof format));
-    TRY(array_take_format(device, format, &(Texels){0}));
-    return argument_store_word(device, argument[0], MAX_LINEAR_TEXELS);
+    Texels texels = {0};
+    TRY(array_take_format(device, format, &texels));
+    return argument_store_word(device, argument[0], most_linear_texels(device, &texels));
 }

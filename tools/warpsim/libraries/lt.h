@@ -3,7 +3,7 @@
 
 #include "warpsim/libraries/handles.h"
 
-enum { MOST_LT_ATTRIBUTES = CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE + 1, LT_BIAS_LIKE_OUTPUT = -1 };
+enum { MOST_LT_ATTRIBUTES = CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE + 1, LT_LIKE_OUTPUT = -1 };
 
 typedef struct {
     LibraryHandle common;

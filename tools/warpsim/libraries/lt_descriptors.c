@@ -19,11 +19,17 @@ static const struct Attribute {
     {PRODUCT(POINTER_MODE), 4},
     {PRODUCT(TRANSA), 4},
     {PRODUCT(TRANSB), 4},
+    {PRODUCT(TRANSC), 4},
     {PRODUCT(EPILOGUE), 4, NULL, CUBLASLT_EPILOGUE_DEFAULT},
     {PRODUCT(BIAS_POINTER), 8},
     {PRODUCT(BIAS_BATCH_STRIDE), 8},
-    {PRODUCT(BIAS_DATA_TYPE), 4, NULL, LT_BIAS_LIKE_OUTPUT},
+    {PRODUCT(BIAS_DATA_TYPE), 4, NULL, LT_LIKE_OUTPUT},
+    {PRODUCT(EPILOGUE_AUX_POINTER), 8},
+    {PRODUCT(EPILOGUE_AUX_LD), 8},
+    {PRODUCT(EPILOGUE_AUX_BATCH_STRIDE), 8},
+    {PRODUCT(EPILOGUE_AUX_DATA_TYPE), 4, NULL, LT_LIKE_OUTPUT},
     {PRODUCT(SM_COUNT_TARGET), 4},
+    {PRODUCT(FAST_ACCUM), 1},
     {LAYOUT(TYPE), 4, "type"},
     {LAYOUT(ORDER), 4},
     {LAYOUT(ROWS), 8, "rows"},
@@ -41,8 +47,17 @@ static const struct Attribute {
     {PREFERENCE(MAX_WAVES_COUNT), 4},
 };
 
+// NULL after failing the call.
+static LtDescriptor *find_descriptor(Job *job, const char *name) {
+    if (!job_word(job, name)) {
+        job_reject(job, NULL, "the %s is null", name);
+        return NULL;
+    }
+    return library_descriptor_find(job, name);
+}
+
 const int64_t *lt_attributes(Job *job, const char *name) {
-    const LtDescriptor *descriptor = library_descriptor_find(job, name);
+    const LtDescriptor *descriptor = find_descriptor(job, name);
     return descriptor ? descriptor->attributes : NULL;
 }
 
@@ -73,6 +88,11 @@ static const struct Attribute *find_attribute(Job *job, const LtDescriptor *desc
             return row;
         }
     }
+    enum { PAST_EVERY_CODE = 64 };
+    if (code >= PAST_EVERY_CODE) {
+        job_reject(job, NULL, "there is no attribute %d", (int)code);
+        return NULL;
+    }
     job_refuse(job, describe(&job->device->machine, "attribute %d of a %s", (int)code,
                              descriptor->common.kind));
     return NULL;
@@ -87,7 +107,7 @@ static void check_size(Job *job, const struct Attribute *attribute) {
 }
 
 void lt_set_attribute(Job *job) {
-    LtDescriptor *descriptor = library_descriptor_find(job, "descriptor");
+    LtDescriptor *descriptor = find_descriptor(job, "descriptor");
     const struct Attribute *attribute = descriptor ? find_attribute(job, descriptor) : NULL;
     if (!attribute) {
         return;
@@ -102,7 +122,7 @@ void lt_set_attribute(Job *job) {
 
 // A size of 0 only asks what the size should be.
 void lt_get_attribute(Job *job) {
-    const LtDescriptor *descriptor = library_descriptor_find(job, "descriptor");
+    const LtDescriptor *descriptor = find_descriptor(job, "descriptor");
     const struct Attribute *attribute = descriptor ? find_attribute(job, descriptor) : NULL;
     if (!attribute) {
         return;

@@ -1,6 +1,7 @@
 // cuBLAS's results and statuses. The numbers are small and whole, so every result is exact.
 #include <cublas_v2.h>
 
+#include "parts/cublas_lt.h"
 #include "probe.h"
 
 constexpr int MOST = 4, ITEM = 40, BATCH = 2, ELEMENTS = BATCH * ITEM;

@@ -50,9 +50,12 @@ SCENARIO(nvml) {
     SHOW(memory.total >= properties.totalGlobalMem && memory.used + memory.free == memory.total);
     SHOW(nvmlDeviceGetMemoryInfo(device, nullptr));
     for (int clock = 0; clock <= 4; clock++) {
-        SHOW(nvmlDeviceGetClockInfo(device, (nvmlClockType_t)clock, &number));
-        SHOW(nvmlDeviceGetMaxClockInfo(device, (nvmlClockType_t)clock, &number));
-        SHOW(nvmlDeviceGetApplicationsClock(device, (nvmlClockType_t)clock, &number));
+        printf("clock %d:", clock);
+        for (auto get :
+             {nvmlDeviceGetClockInfo, nvmlDeviceGetMaxClockInfo, nvmlDeviceGetApplicationsClock}) {
+            printf(" %d", get(device, (nvmlClockType_t)clock, &number));
+        }
+        puts("");
     }
     SHOW(nvmlDeviceGetMaxClockInfo(device, NVML_CLOCK_SM, &number));
     CHECK(cudaDeviceGetAttribute(&khz, cudaDevAttrClockRate, 0));

@@ -140,6 +140,28 @@ __global__ void draw_and_jump(Drawn *drawn, double *normals, unsigned long long 
     }
 }
 
+// The offset puts each group of four across two of Philox's blocks.
+__global__ void draw_fours(double *out, unsigned long long seed) {
+    curandStatePhilox4_32_10 state;
+    curand_init(seed, 3, 1, &state);
+    auto put_two = [&](auto numbers) {
+        *out++ = numbers.x;
+        *out++ = numbers.y;
+    };
+    auto put_four = [&](auto numbers) {
+        put_two(numbers);
+        *out++ = numbers.z;
+        *out++ = numbers.w;
+    };
+    put_four(curand4(&state));
+    put_four(curand_uniform4(&state));
+    put_four(curand_normal4(&state));
+    put_four(curand_log_normal4(&state, 0, 1));
+    put_four(curand_poisson4(&state, 3));
+    put_two(curand_uniform2_double(&state));
+    put_two(curand_normal2_double(&state));
+}
+
 SCENARIO(sequences_in_a_kernel) {
     Array<Drawn> drawn(32);
     Array<double> normals(10);
@@ -155,6 +177,12 @@ SCENARIO(sequences_in_a_kernel) {
             digest.add_from_device(drawn, 32 * sizeof(Drawn));
             digest.print("and the rest");
         }
+    }
+    Array<double> fours(24);
+    Random random(0);
+    draw_fours<<<1, 1>>>(fours, draw_wide(random));
+    for (int i = 0; i < 24; i++) {
+        printf("%.3f%c", fours.get(i), i < 23 ? ' ' : '\n');
     }
     printf("%zu %zu %zu\n", sizeof(curandState), sizeof(curandStateMRG32k3a),
            sizeof(curandStatePhilox4_32_10));

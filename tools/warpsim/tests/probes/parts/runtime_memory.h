@@ -171,8 +171,12 @@ SCENARIO(array_copies_and_descriptions) {
     SHOW(cudaGetSurfaceObjectResourceDesc(&found, surface));
     SHOW(found.res.array.array == first);
     size_t texels = 0;
-    SHOW(cudaDeviceGetTexture1DLinearMaxWidth(&texels, &format, 0));
-    SHOW(texels);
+    for (cudaChannelFormatDesc texel :
+         {cudaCreateChannelDesc<char>(), format, cudaCreateChannelDesc<float2>(),
+          cudaCreateChannelDesc<float4>()}) {
+        SHOW(cudaDeviceGetTexture1DLinearMaxWidth(&texels, &texel, 0));
+        SHOW(texels);
+    }
     SHOW(cudaDeviceGetTexture1DLinearMaxWidth(&texels, &format, 99));
     SHOW(cudaGetChannelDesc(&format, nullptr));
     SHOW(cudaFreeArray(first));

@@ -23,6 +23,18 @@ SCENARIO(device_queries) {
     printf("%d %d %d %d %d %d %d %d\n", is.concurrentKernels, is.unifiedAddressing,
            is.managedMemory, is.concurrentManagedAccess, is.cooperativeLaunch, is.clusterLaunch,
            is.memoryPoolsSupported, is.unifiedFunctionPointers);
+    // The attributes left out depend on the card or its machine, or have no name in the runtime.
+    const int ATTRIBUTES[][2] = {{1, 12},  {14, 15},   {18, 19},   {21, 31},   {41, 43},
+                                 {45, 49}, {51, 83},   {87, 87},   {89, 91},   {95, 95},
+                                 {97, 97}, {106, 106}, {109, 109}, {111, 111}, {120, 120}};
+    for (const int *range : ATTRIBUTES) {
+        printf("attributes from %d:", range[0]);
+        for (int attribute = range[0]; attribute <= range[1]; attribute++) {
+            CHECK(cudaDeviceGetAttribute(&number, (cudaDeviceAttr)attribute, 0));
+            printf(" %d", number);
+        }
+        puts("");
+    }
     SHOW(16LL * is.persistingL2CacheMaxSize / is.l2CacheSize);
     SHOW(cudaChooseDevice(&number, &is));
     SHOW(cudaChooseDevice(&number, nullptr));
