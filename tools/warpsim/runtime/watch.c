@@ -18,12 +18,29 @@ typedef struct {
 static __thread SafeRange safe_ranges[2][REMEMBERED_RANGES]; // For reading and for writing.
 static __thread unsigned next_range;
 
-static __attribute__((noinline)) void ask(uint64_t address, size_t bytes, bool writes,
-                                          uint64_t site) {
+// The range that last served an address of each slot, so that a loop over arrays need not search.
+static inline SafeRange *latest_range(uint64_t address, bool writes) {
+    static __thread SafeRange latest[2][REMEMBERED_RANGES];
+    return &latest[writes][(address >> WIDE_SLOT_BITS) % REMEMBERED_RANGES];
+}
+
+static inline bool range_holds(const SafeRange *range, uint64_t address, size_t bytes) {
+    return range->epoch == warpsim_epoch && address >= range->start &&
+           address + bytes <= range->end;
+}
+
+static inline bool is_known_safe(uint64_t address, size_t bytes, bool writes) {
+    bool is_watched =
+        address_is_global(address) || address - warpsim_watched_start < warpsim_watched_bytes;
+    return __builtin_expect(!is_watched, true) ||
+           range_holds(latest_range(address, writes), address, bytes);
+}
+
+static void ask(uint64_t address, size_t bytes, bool writes, uint64_t site) {
     SafeRange *ranges = safe_ranges[writes];
     for (int i = 0; i < REMEMBERED_RANGES; i++) {
-        if (ranges[i].epoch == warpsim_epoch && address >= ranges[i].start &&
-            address + bytes <= ranges[i].end) {
+        if (range_holds(&ranges[i], address, bytes)) {
+            *latest_range(address, writes) = ranges[i];
             return;
         }
     }
@@ -63,21 +80,25 @@ static __attribute__((noinline)) void follow_suspect(const void *pointer, size_t
     }
 }
 
-static inline void check(const void *pointer, size_t bytes, bool writes, uint64_t site) {
+static __attribute__((noinline)) void check(const void *pointer, size_t bytes, bool writes,
+                                            uint64_t site) {
     uint64_t address = W(pointer);
     if (suspect.site) {
         follow_suspect(pointer, bytes, writes);
     }
-    if (bytes &&
-        (address_is_global(address) || address - warpsim_watched_start < warpsim_watched_bytes)) {
+    if (bytes && !is_known_safe(address, bytes, writes)) {
         ask(address, bytes, writes, site);
     }
 }
 
 // A value of one or two bytes is judged by the whole word that it lies in.
-static inline void check_poison(const void *pointer, size_t bytes, uint64_t site) {
+static inline bool is_poison(const void *pointer, size_t bytes) {
     const Word *words = (const Word *)((const char *)pointer - (bytes < 4 ? W(pointer) % 4 : 0));
-    if (bytes <= 8 && words[0] == POISON_WORD && words[bytes / 8] == POISON_WORD) {
+    return bytes <= 8 && words[0] == POISON_WORD && words[bytes / 8] == POISON_WORD;
+}
+
+static void check_poison(const void *pointer, size_t bytes, uint64_t site) {
+    if (is_poison(pointer, bytes)) {
         warpsim_watch_settle();
         suspect = (__typeof__(suspect)){site, pointer, NULL, bytes};
     }
@@ -110,13 +131,24 @@ static void follow_copy(const void *to, const char *from, size_t bytes, uint64_t
     }
 }
 
+static __attribute__((noinline)) void check_load(const void *pointer, size_t bytes, uint64_t site) {
+    check(pointer, bytes, false, site);
+    check_poison(pointer, bytes, site);
+}
+
+// Each ends in its only call, and so needs no frame when all is well.
 #define WATCH(bytes)                                                                               \
     void __sanitizer_cov_load##bytes(const void *pointer) {                                        \
-        check(pointer, bytes, false, CALLER);                                                      \
-        check_poison(pointer, bytes, CALLER);                                                      \
+        if (__builtin_expect(suspect.site || !is_known_safe(W(pointer), bytes, false) ||           \
+                                 is_poison(pointer, bytes),                                        \
+                             false)) {                                                             \
+            check_load(pointer, bytes, CALLER);                                                    \
+        }                                                                                          \
     }                                                                                              \
     void __sanitizer_cov_store##bytes(const void *pointer) {                                       \
-        check(pointer, bytes, true, CALLER);                                                       \
+        if (__builtin_expect(suspect.site || !is_known_safe(W(pointer), bytes, true), false)) {    \
+            check(pointer, bytes, true, CALLER);                                                   \
+        }                                                                                          \
     }
 WATCH(1)
 WATCH(2)
