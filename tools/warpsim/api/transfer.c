@@ -93,6 +93,13 @@ static bool has_outgrown_machine(const Device *device) {
     return device->machine.memory.has_grown && memory_is_exhausted();
 }
 
+static void fill_with_pattern(const Chunk *chunk, uint32_t pattern) {
+    memcpy(chunk->bytes, &pattern, LESSER(chunk->count, sizeof pattern));
+    for (uint64_t done = sizeof pattern; done < chunk->count; done *= 2) {
+        memcpy(chunk->bytes + done, chunk->bytes, LESSER(done, chunk->count - done));
+    }
+}
+
 static bool move_row(Device *device, const Work *work, const Operation *operation, uint64_t to,
                      uint64_t from, uint64_t bytes, Chunk *chunk) {
     Object *target = region_object(device, to);
@@ -102,8 +109,8 @@ static bool move_row(Device *device, const Work *work, const Operation *operatio
     }
     for (uint64_t done = 0; done < bytes; done += chunk->count) {
         chunk->count = LESSER(bytes - done, (uint64_t)CHUNK_BYTES);
-        for (uint64_t i = 0; !from && !done && i < chunk->count; i++) {
-            chunk->bytes[i] = (uint8_t)(work->pattern >> 8 * (i % 4));
+        if (!from && !done) {
+            fill_with_pattern(chunk, (uint32_t)work->pattern);
         }
         if (from && !read_chunk(device, from + done, chunk)) {
             return false;

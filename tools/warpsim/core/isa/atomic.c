@@ -10,14 +10,23 @@
         return (expression);                                                                       \
     }
 
+// Where no number is subnormal or a NaN, the CPU's own sum is the GPU's.
+static inline uint64_t add_singles(uint64_t old, uint64_t b, bool flushes) {
+    float x = as_f32(old), y = as_f32(b);
+    return (isnormal(x) || x == 0) && (isnormal(y) || y == 0) && (isnormal(x + y) || x == -y)
+               ? f32_result(x + y)
+               : floating_add((uint64_t[]){old, b}, (Mode){.type = TYPE_F32, .ftz = flushes});
+}
+
 static uint64_t add_floats(uint64_t old, uint64_t b, TypeId type) {
     // Single precision flushes subnormals; the other types keep them.
-    return floating_add((uint64_t[]){old, b}, (Mode){.type = type, .ftz = type == TYPE_F32});
+    return type == TYPE_F32 ? add_singles(old, b, true)
+                            : floating_add((uint64_t[]){old, b}, (Mode){.type = type});
 }
 
 uint64_t alu_add_shared_floats(uint64_t old, uint64_t b, uint64_t c) {
     (void)c;
-    return floating_add((uint64_t[]){old, b}, (Mode){.type = TYPE_F32});
+    return add_singles(old, b, false);
 }
 
 static uint64_t add_pairs(uint64_t old, uint64_t b, TypeId half) {
