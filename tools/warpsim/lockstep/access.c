@@ -193,6 +193,7 @@ static bool may_point_to_local(const Worker *worker, uint64_t value) {
 
 // The check of the store has listed its runs.
 static void scatter(Worker *worker, const Value *value, uint8_t *data, ValueType type) {
+    worker_require(worker, !(value->flags & UNSET_BYTES));
     bool is_wide = type.bytes == 8;
     const void *lanes = is_wide ? (const void *)value_wides(&worker->values, value, 0)
                                 : value_words(&worker->values, value, 0);

@@ -1,6 +1,7 @@
 // Local memory. A frame is not bytes but the values that were stored in it, so an argument or an
 // element of a small array moves as cheaply as a register. Values are cut or joined only when the
-// same bytes are used at another size. To load what a thread has not stored is to give up.
+// same bytes are used at another size. To load what a thread has not stored is to give up,
+// unless it is only copied to another local.
 #include <string.h>
 
 #include "warpsim/core/machine/bytes.h"
@@ -67,6 +68,30 @@ Value locals_load(Worker *worker, Activation *frame, uint32_t offset, unsigned b
     return both;
 }
 
+// The bytes that any running thread has not stored are flagged in the value.
+static Value load_partly(Worker *worker, Activation *frame, uint32_t offset, unsigned bytes) {
+    if (frame->widths[offset] != bytes) {
+        cut_out(worker, frame, offset, bytes);
+    }
+    bool is_one_cell = frame->widths[offset] == bytes;
+    if (is_one_cell && mask_covers(frame->cells[offset].defined, worker->values.mask)) {
+        return value_hold(&frame->cells[offset].value);
+    }
+    if (is_one_cell || !read_bytes(frame->widths + offset, bytes)) {
+        return (Value){.flags = (BIT(bytes) - 1) * FIRST_UNSET_BYTE};
+    }
+    Value low = load_partly(worker, frame, offset, bytes / 2);
+    Value high = load_partly(worker, frame, offset + bytes / 2, bytes / 2);
+    Value both = (high.flags & UNSET_BYTES) == (BIT(bytes / 2) - 1) * FIRST_UNSET_BYTE
+                     ? value_hold(&low)
+                     : value_joined(&worker->values, &low, &high, bytes / 2);
+    both.flags = (both.flags & ~(uint64_t)UNSET_BYTES) | (low.flags & UNSET_BYTES) |
+                 (high.flags & UNSET_BYTES) << bytes / 2;
+    value_release(&worker->values, &low);
+    value_release(&worker->values, &high);
+    return both;
+}
+
 // Whether threads that are not running have anything in these bytes.
 static bool is_shared_with_others(const Worker *worker, const Activation *frame, uint32_t offset,
                                   unsigned bytes) {
@@ -114,6 +139,25 @@ void locals_store(Worker *worker, Activation *frame, uint32_t offset, unsigned b
     }
 }
 
+// An unset byte becomes so for all the threads, which can only add doubts. `unset` has a bit for
+// each.
+static void store_partly(Worker *worker, Activation *frame, uint32_t offset, unsigned bytes,
+                         Value value, uint64_t unset) {
+    value.flags &= ~(uint64_t)UNSET_BYTES;
+    unset &= BIT(bytes) - 1;
+    if (!unset) {
+        locals_store(worker, frame, offset, bytes, &value);
+    } else if (unset == BIT(bytes) - 1) {
+        cut_out(worker, frame, offset, bytes);
+        memset(frame->widths + offset, 0, bytes);
+    } else {
+        Value high = value_upper_part(&worker->values, &value, bytes / 2);
+        store_partly(worker, frame, offset, bytes / 2, value, unset);
+        store_partly(worker, frame, offset + bytes / 2, bytes / 2, high, unset >> bytes / 2);
+        value_release(&worker->values, &high);
+    }
+}
+
 // No waiting thread needs what the place of an argument or a result held before.
 void locals_copy(Worker *worker, Activation *to, FrameRange to_range, Activation *from,
                  FrameRange from_range) {
@@ -139,14 +183,19 @@ void locals_access(Worker *worker, const Op *op, Activation *frame, uint32_t off
     unsigned bytes = op->type.bytes;
     for (unsigned i = 0; i < GREATER(instruction->width, 1U); i++, offset += bytes) {
         if (opcode == OP_STORE || opcode == OP_STORE_FRAME || opcode == OP_MOVE) {
-            locals_store(worker, frame, offset, bytes,
-                         &worker->frame->registers[op_input(op, 1 + i)]);
+            const Value *value = &worker->frame->registers[op_input(op, 1 + i)];
+            if (value->flags & UNSET_BYTES) {
+                store_partly(worker, frame, offset, bytes, *value, value->flags / FIRST_UNSET_BYTE);
+            } else {
+                locals_store(worker, frame, offset, bytes, value);
+            }
             continue;
         }
-        Value value = locals_load(worker, frame, offset, bytes);
+        Value value = op->only_copies ? load_partly(worker, frame, offset, bytes)
+                                      : locals_load(worker, frame, offset, bytes);
         if (bytes < 4 || (bytes == 4 && op->is_wide)) {
             Value stored = value;
-            value = value_extended(&worker->values, &stored, op->type);
+            value = value_extended_partly(&worker->values, &stored, op->type);
             value_release(&worker->values, &stored);
         }
         worker_set(worker, instruction->out[i], value, op->is_wide);

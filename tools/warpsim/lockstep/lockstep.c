@@ -90,11 +90,21 @@ static void attempt(Job *job) {
     }
 }
 
+// If it is run again, its atomics may give other results, and lead it to any part of the object.
+static DeferredUse use_to_defer(const Job *job, const Target *target) {
+    DeferredUse use = target_use(target);
+    if (job->is_steered && job->shows_order && job->may_use_atomic_results && use.reads) {
+        use.start = 0;
+        use.end = use.object->bytes;
+    }
+    return use;
+}
+
 static bool can_defer(const Job *job) {
     uint64_t bytes = 0;
     for (const Target *target = job->targets; target < job->targets + job->target_count; target++) {
-        bytes += job->is_steered && target->is_read ? target->object->bytes : 0;
-        DeferredUse use = target_use(target);
+        DeferredUse use = target_use(target), deferred = use_to_defer(job, target);
+        bytes += job->is_steered && use.reads ? races_contents_bytes(&deferred) : 0;
         if (target_may_conflict(job->launch, &use)) {
             return false;
         }
@@ -106,9 +116,9 @@ static void commit(const Job *job) {
     DeferredUse uses[MOST_TARGETS];
     for (size_t i = 0; i < job->target_count; i++) {
         const Target *target = &job->targets[i];
-        uses[i] = target_use(target);
+        uses[i] = use_to_defer(job, target);
         if (job->is_steered && target->is_read) {
-            uses[i].contents = races_copy_contents(target->object);
+            uses[i].contents = races_copy_contents(&uses[i]);
             target_undo(target, uses[i].contents);
         }
         target_commit(target);

@@ -233,14 +233,14 @@ static bool defer_again(const Repeat *repeat, const Launch *launch) {
     uint64_t bytes = 0;
     for (size_t i = 0; i < repeat->count; i++) {
         uses[i] = repeat->uses[i];
-        bytes += repeat->is_steered && uses[i].reads ? uses[i].object->bytes : 0;
+        bytes += repeat->is_steered && uses[i].reads ? races_contents_bytes(&uses[i]) : 0;
     }
     if (!races_can_keep(launch->machine, bytes, repeat->steps)) {
         return false;
     }
     for (size_t i = 0; i < repeat->count; i++) {
         uses[i].contents =
-            repeat->is_steered && uses[i].reads ? races_copy_contents(uses[i].object) : NULL;
+            repeat->is_steered && uses[i].reads ? races_copy_contents(&uses[i]) : NULL;
     }
     races_defer(launch, uses, repeat->count);
     return true;

@@ -238,6 +238,70 @@ static void find_undefined(Routine *routine) {
     }
 }
 
+static bool reads_narrow_variable(const Op *op) {
+    return op->kind == DO_EXTEND && op->instruction->opcode == OP_READ_VARIABLE &&
+           op->type.bytes < 4;
+}
+
+static void find_lasting(Routine *routine, Arena *arena) {
+    const Function *function = routine->function;
+    routine->lasting = arena_take(arena, routine->set_words, sizeof(RegisterWord));
+    for (size_t at = 0; at < function->code.count; at++) {
+        for (uint32_t i = 0; routine->live[at] && i < routine->set_words; i++) {
+            routine->lasting[i] |= routine->live[at][i];
+        }
+    }
+    VECTOR_EACH (variable, function->variable_registers) {
+        mark_live(routine->lasting, *variable);
+    }
+}
+
+// Whether the operation only stores this input, or moves it to where it is only copied on.
+static bool passes_on(const Op *op, int input) {
+    if (op->kind == DO_COPY || reads_narrow_variable(op)) {
+        return op->only_copies;
+    }
+    return (op->kind == DO_STORE || op->kind == DO_STORE_LOCAL) &&
+           (op->instruction->opcode == OP_MOVE || input > 0);
+}
+
+// Turns the registers whose values are used after the operation into those before it. True if that
+// adds a lasting one.
+static bool step_back_uses(const Routine *routine, Op *op, RegisterWord *used) {
+    const Instruction *instruction = op->instruction;
+    op->only_copies = true;
+    for (int i = 0; i < instruction->output_count; i++) {
+        Operand out = instruction->out[i];
+        op->only_copies &= !registers_hold(used, out);
+        used[out / 64] &=
+            instruction->guard ? UINT64_MAX : routine->lasting[out / 64] | ~BIT(out % 64);
+    }
+    bool has_grown = false;
+    for (int i = -1; i < instruction->input_count; i++) {
+        Operand in = i < 0 ? instruction->guard : instruction->in[i];
+        if (in > 0 && (i < 0 || !passes_on(op, i))) {
+            has_grown |= !registers_hold(used, in) && registers_hold(routine->lasting, in);
+            mark_live(used, in);
+        }
+    }
+    return has_grown;
+}
+
+// C++ copies a struct's padding, and the one byte of an empty struct, along with the rest.
+static void find_plain_copies(Routine *routine, Arena *arena) {
+    RegisterWord *used = arena_take(arena, routine->set_words, sizeof *used);
+    Op *code = routine->code, *end = code + routine->function->code.count;
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (Op *op = end; op > code; op--) {
+            has_grown |= step_back_uses(routine, op - 1, used);
+        }
+    }
+    for (Op *op = code; op < end; op++) {
+        op->kind = op->only_copies && reads_narrow_variable(op) ? DO_EXTEND_PARTLY : op->kind;
+    }
+}
+
 static Routine *find_routine(Routines *routines, Machine *machine, Function *function,
                              unsigned depth) {
     Routine *routine = table_get(&routines->by_function, NULL, (uintptr_t)function);
@@ -284,6 +348,8 @@ static Routine *find_routine(Routines *routines, Machine *machine, Function *fun
     find_live(routine, arena);
     find_undefined(routine);
     VECTOR_SETTLE(routine->undefined, arena);
+    find_lasting(routine, arena);
+    find_plain_copies(routine, arena);
     shortcuts_plan(routine, arena);
     routine->has_promises = function->module->program == &machine->checked &&
                             restricted_has_promises(machine, function);

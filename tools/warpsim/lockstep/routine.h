@@ -9,6 +9,7 @@ typedef enum {
     DO_JUMP, DO_BRANCH, DO_CALL, DO_BARRIER, DO_COLLECTIVE,
     DO_COPY, DO_EXTEND, DO_SPECIAL, DO_PARAMETER, DO_LOCAL_ADDRESS, DO_WIDEN_SHARED, DO_PACK,
     DO_UNPACK, DO_LOAD, DO_STORE, DO_ATOMIC, DO_LOAD_LOCAL, DO_STORE_LOCAL, DO_FETCH,
+    DO_EXTEND_PARTLY, // Of a narrow variable that is only copied on, and so may be unset.
 
     // Arithmetic. Each falls back on the first, which uses the interpreter's own loop.
     DO_ANY, DO_ADD, DO_SUBTRACT, DO_MULTIPLY, DO_MULTIPLY_ADD, DO_SHIFT_LEFT, DO_SHIFT_RIGHT,
@@ -45,6 +46,7 @@ typedef struct Op {
     ValueType type;  // Of an access, or of the first input.
     uint8_t relation;
     uint8_t shortcut; // Shortcut
+    bool only_copies; // What it loads is only moved and stored, so bytes of it may be unset.
     Operand out, in[3];
     uint32_t offset; // In the frame, or where a branch goes.
     const Instruction *instruction;
@@ -69,9 +71,10 @@ typedef struct Routine {
     Op *code;
     struct Routine **callees; // By instruction.
     uint32_t constant_count, set_words;
-    RegisterWord **live; // Before each instruction that starts a straight run; otherwise NULL.
+    RegisterWord **live;   // Before each instruction that starts a straight run; otherwise NULL.
+    RegisterWord *lasting; // The others serve many values, each within one straight run.
     VECTOR(Operand) undefined; // The compiler's own registers that may be read before any write.
-    VECTOR(Op) presets;        // Taken out of the code, since a worker need run them only once.
+    VECTOR(Op) presets;        // They set the last constants. A worker runs them only once.
     bool has_promises;         // Some parameter is __restrict__.
     bool has_atomics;          // It or something that it calls.
     bool is_refused;

@@ -38,7 +38,7 @@ static Activation *open_frame(Worker *worker, const Routine *routine) {
         *frame = (Activation){routine, all + routine->constant_count,
                               arena_take(&worker->arena, function->frame_bytes, sizeof(Cell)),
                               arena_take(&worker->arena, function->frame_bytes + 1, 1)};
-        for (Operand i = 0; i < (Operand)routine->constant_count; i++) {
+        for (Operand i = 0; i < (Operand)(routine->constant_count - routine->presets.count); i++) {
             frame->registers[~i] = value_uniform(function->constants[i].lane[0]);
         }
         run_presets(worker, frame);
@@ -219,7 +219,7 @@ static Value read_special(Worker *worker, const Instruction *instruction) {
 static void load_parameter(Worker *worker, const Op *op) {
     const uint8_t *at = worker->job->launch->parameters + op->offset;
     for (unsigned element = 0; element < op->instruction->width; element++, at += op->type.bytes) {
-        worker_set(worker, op->instruction->out[element],
+        worker_set(worker, element ? op->instruction->out[element] : op->out,
                    value_uniform(value_extend(read_bytes(at, op->type.bytes), op->type)),
                    op->is_wide);
     }
@@ -300,6 +300,9 @@ static void run_other(Worker *worker, const Op *op, Kind kind) {
         break;
     case DO_EXTEND:
         result = value_extended(&worker->values, in, op->type);
+        break;
+    case DO_EXTEND_PARTLY:
+        result = value_extended_partly(&worker->values, in, op->type);
         break;
     case DO_SPECIAL:
         result = read_special(worker, instruction);

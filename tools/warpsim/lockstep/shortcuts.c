@@ -13,16 +13,11 @@
 
 #include <stdlib.h>
 
-enum { FARTHEST_READER = 32 };
-
-typedef struct {
-    uint32_t reads, writes;
-} Usage;
+enum { FARTHEST_READER = 32, MOST_CONSTANTS = 1 << 13 };
 
 typedef struct {
     Routine *routine;
     uint32_t count;
-    Usage *registers;
     bool *is_join; // A path may be told to stop there, so no edge leads past it.
 } Plan;
 
@@ -40,51 +35,59 @@ static unsigned own_inputs(const Op *op) {
                                  : 0;
 }
 
-static void count_usage(const Plan *plan) {
-    const Function *function = plan->routine->function;
-    VECTOR_EACH (instruction, function->code) {
-        plan->registers[instruction->guard > 0 ? instruction->guard : 0].reads++;
-        for (int i = 0; i < instruction->input_count; i++) {
-            plan->registers[GREATER(instruction->in[i], 0)].reads++;
-        }
-        for (int i = 0; i < instruction->output_count; i++) {
-            plan->registers[instruction->out[i]].writes++;
-        }
-        plan->is_join[instruction->opcode == OP_BRANCH ? instruction->join : plan->count - 1] =
-            true;
-    }
-    // These also have the value that they start with, and parts.c looks at variables.
-    VECTOR_EACH (variable, function->variable_registers) {
-        plan->registers[*variable].writes += 2;
-    }
-    VECTOR_EACH (operand, plan->routine->undefined) {
-        plan->registers[*operand].writes += 2;
-    }
-}
-
-static bool makes_temporary(const Plan *plan, const Op *op) {
-    return op->instruction->output_count == 1 && plan->registers[op->out].writes == 1;
-}
-
-static bool is_preset(const Plan *plan, const Op *op) {
-    Special special = op->instruction->mode;
-    return makes_temporary(plan, op) &&
-           (op->kind == DO_PARAMETER || op->kind == DO_LOCAL_ADDRESS ||
-            (op->kind == DO_SPECIAL && special <= SPECIAL_GRID_SIZE && special != SPECIAL_BLOCK));
-}
-
 static bool writes_to(const Op *op, Operand operand) {
-    for (int i = 0; i < op->instruction->output_count; i++) {
-        if (op->instruction->out[i] == operand) {
+    for (int i = 0; i < op->instruction->output_count && op->kind != DO_NOTHING; i++) {
+        if ((i ? op->instruction->out[i] : op->out) == operand) {
             return true;
         }
     }
     return false;
 }
 
+static uint32_t reads_of(const Op *op, Operand operand) {
+    if (op->kind == DO_NOTHING || op->kind == DO_BRANCH) {
+        return op->kind == DO_BRANCH && op->in[0] == operand;
+    }
+    uint32_t reads = op->instruction->guard == operand;
+    for (unsigned i = 0; i < op->instruction->input_count; i++) {
+        reads += op_input(op, i) == operand;
+    }
+    return reads;
+}
+
 static bool continues_run(const Plan *plan, const Op *op) {
     uint32_t at = (uint32_t)(op - plan->routine->code);
     return at < plan->count && !plan->routine->live[at];
+}
+
+// How often the operation's result is read, or UINT32_MAX if it may outlast its straight run.
+static uint32_t count_readers(const Plan *plan, const Op *maker) {
+    if (maker->instruction->output_count != 1 ||
+        registers_hold(plan->routine->lasting, maker->out)) {
+        return UINT32_MAX;
+    }
+    uint32_t reads = 0;
+    for (const Op *op = maker + 1; continues_run(plan, op); op++) {
+        reads += reads_of(op, maker->out);
+        if (writes_to(op, maker->out) && !op->instruction->guard) {
+            break;
+        }
+    }
+    return reads;
+}
+
+// The operation becomes a copy of a new constant.
+static void make_preset(const Plan *plan, Op *op) {
+    Special special = op->instruction->mode;
+    if (op->instruction->output_count == 1 && plan->routine->constant_count < MOST_CONSTANTS &&
+        (op->kind == DO_PARAMETER || op->kind == DO_LOCAL_ADDRESS ||
+         (op->kind == DO_SPECIAL && special <= SPECIAL_GRID_SIZE && special != SPECIAL_BLOCK))) {
+        Op preset = *op;
+        preset.out = ~(Operand)plan->routine->constant_count++;
+        VECTOR_PUSH(plan->routine->presets, preset);
+        op->kind = DO_COPY;
+        op->in[0] = preset.out;
+    }
 }
 
 // Counts the reads of a copy's result that could go to its source, and with `redirects` sends them.
@@ -96,7 +99,7 @@ static uint32_t visit_readers(const Plan *plan, Op *copy, bool redirects) {
             reads += op->in[i] == copy->out;
             op->in[i] = redirects && op->in[i] == copy->out ? copy->in[0] : op->in[i];
         }
-        if (changes_source) {
+        if (changes_source || writes_to(op, copy->out)) {
             break;
         }
     }
@@ -104,9 +107,8 @@ static uint32_t visit_readers(const Plan *plan, Op *copy, bool redirects) {
 }
 
 static void drop_copy(const Plan *plan, Op *op) {
-    if (op->kind == DO_COPY && makes_temporary(plan, op) &&
-        visit_readers(plan, op, false) == plan->registers[op->out].reads) {
-        plan->registers[GREATER(op->in[0], 0)].reads += visit_readers(plan, op, true) - 1;
+    if (op->kind == DO_COPY && visit_readers(plan, op, false) == count_readers(plan, op)) {
+        visit_readers(plan, op, true);
         op->kind = DO_NOTHING;
     }
 }
@@ -117,8 +119,7 @@ static Op *only_reader(const Plan *plan, Op *op) {
     while (continues_run(plan, next) && next->kind == DO_NOTHING) {
         next++;
     }
-    if (!makes_temporary(plan, op) || plan->registers[op->out].reads != 1 ||
-        !continues_run(plan, next) || next - op > FARTHEST_READER) {
+    if (!continues_run(plan, next) || next - op > FARTHEST_READER || count_readers(plan, op) != 1) {
         return NULL;
     }
     for (unsigned i = 0; i < own_inputs(next); i++) {
@@ -194,15 +195,13 @@ static Shortcut shortcut_for(const Plan *plan, Op *op) {
 
 void shortcuts_plan(Routine *routine, Arena *arena) {
     uint32_t count = (uint32_t)routine->function->code.count;
-    Plan plan = {routine, count, alloc_zeroed(routine->function->register_count + 1, sizeof(Usage)),
-                 alloc_zeroed(count + 1, sizeof(bool))};
+    Plan plan = {routine, count, alloc_zeroed(count + 1, sizeof(bool))};
     Op *code = routine->code;
-    count_usage(&plan);
+    VECTOR_EACH (instruction, routine->function->code) {
+        plan.is_join[instruction->opcode == OP_BRANCH ? instruction->join : count - 1] = true;
+    }
     for (Op *op = code; op < code + count; op++) {
-        if (is_preset(&plan, op)) {
-            VECTOR_PUSH(routine->presets, *op);
-            op->kind = DO_NOTHING;
-        }
+        make_preset(&plan, op);
         drop_copy(&plan, op);
     }
     VECTOR_SETTLE(routine->presets, arena);
@@ -215,6 +214,5 @@ void shortcuts_plan(Routine *routine, Arena *arena) {
         op->edges[true] = op->kind == DO_BRANCH ? edge_to(&plan, op->offset) : op->edges[false];
         op->shortcut = shortcut_for(&plan, op);
     }
-    free(plan.registers);
     free(plan.is_join);
 }

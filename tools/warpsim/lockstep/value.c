@@ -121,10 +121,18 @@ VECTORISED Value value_extend_each(Values *values, const Value *value, ValueType
     return result;
 }
 
+// The bytes by which it is extended may depend on any of the others.
+Value value_extended_partly(Values *values, const Value *value, ValueType type) {
+    Value result = value_extended(values, value, type);
+    uint64_t unset = value->flags & UNSET_BYTES;
+    result.flags |= unset ? unset | (UNSET_BYTES << type.bytes & UNSET_BYTES) : 0;
+    return result;
+}
+
 VECTORISED Value value_blended(Values *values, const Value *old, const Value *fresh, bool is_wide) {
     Mask *mask = values->mask;
     Value result = value_new(values, is_wide);
-    result.flags |= (old->flags | fresh->flags) & IS_LOADED;
+    result.flags |= (old->flags | fresh->flags) & (IS_LOADED | UNSET_BYTES);
     values->mask = values->masks.full;
     if (is_wide) {
         uint64_t *out = vector_wides(result.vector);

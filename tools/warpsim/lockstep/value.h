@@ -28,7 +28,10 @@ typedef enum {
     HAS_VECTOR = 2,
     IS_WIDE = 4,
     IS_LOADED = 8, // It depends on what was in global or shared memory.
-    VARIES = HAS_STEPS | HAS_VECTOR
+    VARIES = HAS_STEPS | HAS_VECTOR,
+    // A bit for each byte that some thread has not set. Only what is merely copied can have any.
+    FIRST_UNSET_BYTE = 1 << 8,
+    UNSET_BYTES = 0xff * FIRST_UNSET_BYTE
 } ValueFlag;
 
 typedef struct {
@@ -187,6 +190,9 @@ value_extended(Values *values, const Value *value, ValueType type) {
     }
     return value_hold(&result);
 }
+
+// The same, of a value that may have unset bytes.
+Value value_extended_partly(Values *values, const Value *value, ValueType type);
 
 // `fresh` in the running threads, and `old` in the others.
 Value value_blended(Values *values, const Value *old, const Value *fresh, bool is_wide);

@@ -5,7 +5,8 @@
 #include "warpsim/observers/race_parts.h"
 
 enum { MOST_LAUNCHES = 1 << 14, MOST_KEPT_BYTES = 1 << 30, SEARCHED_FOR_TWIN = 16 };
-enum { COPIED_BYTES_PER_STEP = 32, FREELY_COPIED_BYTES = 1 << 20 };
+enum { COPIED_BYTES_PER_STEP = 32, FREELY_COPIED_BYTES = 8 << 20 };
+enum { LEAST_SPARSE_BYTES = 4 << 20 };
 
 typedef struct {
     Operation *operation;
@@ -70,10 +71,16 @@ bool races_can_keep(Machine *machine, uint64_t bytes, uint64_t steps) {
            backlog_of(machine)->kept_bytes + bytes <= MOST_KEPT_BYTES;
 }
 
-uint8_t *races_copy_contents(const Object *object) {
-    uint8_t *copy = alloc_sparse(object->bytes + 1);
-    alloc_prefer_huge_pages(copy, object->bytes);
-    return memcpy(copy, object->data, object->bytes);
+// Only a large copy is sure to take no memory where it is not filled in.
+uint64_t races_contents_bytes(const DeferredUse *use) {
+    return GREATER(use->end - use->start, LESSER(use->object->bytes, (uint64_t)LEAST_SPARSE_BYTES));
+}
+
+uint8_t *races_copy_contents(const DeferredUse *use) {
+    uint8_t *copy = alloc_sparse(use->object->bytes + 1);
+    alloc_prefer_huge_pages(copy + use->start, use->end - use->start);
+    memcpy(copy + use->start, use->object->data + use->start, use->end - use->start);
+    return copy;
 }
 
 bool races_is_same_launch(const Operation *operation, const uint8_t *parameters,
@@ -110,7 +117,7 @@ void races_defer(const Launch *launch, const DeferredUse *uses, size_t count) {
         History *history = slot_ensure(&SLOT(uses[i].object, races), sizeof *history);
         history->deferred[uses[i].writes] = launch->operation->first_serial;
         deferred.uses[i] = uses[i];
-        deferred.kept_bytes += uses[i].contents ? uses[i].object->bytes : 0;
+        deferred.kept_bytes += uses[i].contents ? races_contents_bytes(&uses[i]) : 0;
     }
     if (!deferred.kept_bytes) {
         forget_twin(backlog, launch);

@@ -21,7 +21,11 @@ bool races_can_defer(Machine *machine);
 // Whether there is room for contents of this size, which cost less than to interpret so many steps.
 bool races_can_keep(Machine *machine, uint64_t bytes, uint64_t steps);
 
-uint8_t *races_copy_contents(const Object *object);
+// The memory that its contents would take.
+uint64_t races_contents_bytes(const DeferredUse *use);
+
+// A copy of the object, of which only the bytes that the use spans are filled in.
+uint8_t *races_copy_contents(const DeferredUse *use);
 
 // Call after the launch. It takes over the contents.
 void races_defer(const Launch *launch, const DeferredUse *uses, size_t count);

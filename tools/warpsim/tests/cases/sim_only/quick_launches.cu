@@ -288,6 +288,68 @@ SCENARIO(warps_in_order_with_a_cell_unwritten) {
     swap_with(UNWRITTEN);
 }
 
+struct Empty {};
+struct Padded {
+    char tag;
+    int value, spare;
+    long long wide;
+};
+enum CopySlip { ONLY_COPIES, USES_UNSET_FIELD, STORES_UNSET_FIELD, USES_OVERWRITTEN_FIELD };
+
+static __device__ Padded passed(Padded padded, Empty) {
+    return padded;
+}
+__global__ void copy_structs(int *out, CopySlip slip) {
+    Empty empty;
+    Padded first, second = {1, 2, 3, 4};
+    first.tag = 1;
+    first.value = global_index();
+    first.wide = 1LL << 40;
+    if (threadIdx.x % 3) {
+        second = passed(first, empty);
+    }
+    Padded third = passed(first, empty);
+    out[global_index()] = second.tag + second.value + (int)(second.wide >> 40) + third.value;
+    if (slip == STORES_UNSET_FIELD) {
+        out[global_index()] = third.spare;
+    } else if (slip && (slip == USES_UNSET_FIELD ? third.spare : second.spare) == 3) {
+        out[global_index()] = 0;
+    }
+}
+static void copy_with(CopySlip slip) {
+    Array<int> out(COUNT);
+    copy_structs<<<BLOCKS, THREADS>>>(out, slip);
+    EXPECT(out.get(7) + out.get(6) == 16 + 9);
+}
+SCENARIO(padding_is_copied) {
+    copy_with(ONLY_COPIES);
+}
+SCENARIO(copied_unset_field_is_used) {
+    copy_with(USES_UNSET_FIELD);
+}
+SCENARIO(copied_unset_field_is_stored) {
+    copy_with(STORES_UNSET_FIELD);
+}
+SCENARIO(field_overwritten_by_an_unset_one) {
+    copy_with(USES_OVERWRITTEN_FIELD);
+}
+
+__global__ void mark_places(int *out, const int *indices) {
+    out[indices[threadIdx.x]] = 1;
+}
+
+// The launch is run again for its records, from a copy of the little that has steered it.
+SCENARIO(steered_by_part_of_a_large_array) {
+    constexpr int LARGE = 4 << 20;
+    Array<int> indices(LARGE), out(COUNT), values(THREADS, 100, 1);
+    Stream first, second;
+    CHECK(cudaMemcpy(indices + LARGE / 2, values, THREADS * sizeof(int), cudaMemcpyDefault));
+    CHECK(cudaDeviceSynchronize());
+    mark_places<<<1, THREADS, 0, first>>>(out, indices + LARGE / 2);
+    CHECK(cudaMemsetAsync(indices + LARGE / 2, 0, THREADS * sizeof(int), first));
+    CHECK(cudaMemsetAsync(out + 100 + THREADS - 1, 0, sizeof(int), second));
+}
+
 __global__ void count_after_a_return(int *out, int n) {
     if (global_index() >= n || threadIdx.x == 3) {
         return;
