@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs clang-tidy on one file, and for C the compiler's warnings too. CUDA is read with warpsim's
-# headers, so a file that needs NVIDIA's own, or a generated one, is left to nvcc.
+# headers, so a file that needs NVIDIA's own, a generated one or nvcc's tolerance is left to nvcc.
 #
 # A file that passes leaves a record in $LINT_CACHE, named by a hash of its text, the settings and
 # the tools. The record lists the hash of each header that was read, and stands while those hold.
@@ -20,7 +20,7 @@ case $file in
     set -- "$@" -isystem tools/warpsim/include -std=gnu11 -D_GNU_SOURCE -DPROBLEM_HEADER=clamp_problem.h -Itools/authoring/template -Itools/authoring/template/checks -DVERSION='""' -DINTERFACE_STAMP='""' -DMODEL_STAMP='""'
     ;;
 *)
-    if grep -Eq 'cudaIpc|cudaStreamFireAndForget|^#include (<(cub/|thrust/|cublas|cudnn|cufft|cupti|curand|cusparse|cutlass/|nccl|nvrtc|cuda\.h|stb/)|".*/bench.cu"|"peer_(blas|dnn)|"generated_)' "$file"; then
+    if grep -Eq 'cudaIpc|cudaStreamFireAndForget|^#include (<(cub/|thrust/|cublas|cudnn|cufft|cupti|curand|cusparse|cutlass/|nccl|nvrtc|cuda\.h|stb/)|".*/bench.cu"|"peer_(blas|dnn)|"generated_|"tolerated\.h)' "$file"; then
         exit 0
     fi
     # An exercise leaves things unused for the learner to use.

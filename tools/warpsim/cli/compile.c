@@ -21,6 +21,7 @@
 #include "warpsim/cli/objects.h"
 #include "warpsim/cli/precompiled.h"
 #include "warpsim/cli/repair.h"
+#include "warpsim/cli/tolerance.h"
 #include "warpsim/cli/version.h"
 
 // One run of clang.
@@ -45,35 +46,27 @@ typedef struct {
     const char *object; // The one to make, or NULL for a program.
     Text *log;          // NVRTC's, or NULL.
     NestedLaunches nested;
+    Overlays overlays;
+    unsigned rewrites;
     ObjectLabel label;
     uint32_t architecture;
     bool uses_per_thread_streams, uses_cccl;
 } Build;
 
-// Not exit statuses: the jobs must be run again, with CCCL on the path or with launches wrapped.
-enum { LACKS_CCCL = -1, HAS_NESTED_LAUNCHES = -2 };
+// Not exit statuses: the jobs must be run again, with CCCL on the path or with files rewritten.
+enum { LACKS_CCCL = -1, IS_REWRITTEN = -2 };
+
+enum { MOST_REWRITES = 16 };
 
 static char *ptx_path(const char *folder, size_t module, Pass pass) {
     return text_format("%s/%zu.%s.ptx", folder, module,
                        pass == PASS_CHECKED ? "checked" : "counted");
 }
 
-static char *repaired_path(const char *folder, size_t module) {
-    return text_format("%s/%zu.repaired.cu", folder, module);
-}
-
-static bool repair_source(const Build *build, const char *source, size_t module) {
-    OWNED char *path = repaired_path(build->folder, module);
-    OWNED char *text = file_read(source, NULL);
-    bool moves_alignment = text && repair_alignment(text);
-    bool closes_chevrons = text && repair_chevrons(text);
-    OWNED char *converted = text ? repair_copied_builtins(text) : NULL;
-    OWNED char *escaped = text ? repair_inline_ptx(converted ? converted : text) : NULL;
-    if (escaped || converted || closes_chevrons || moves_alignment) {
-        return file_write_text(path, escaped ? escaped : converted ? converted : text);
-    }
-    unlink(path);
-    return true;
+static bool repair_file(Build *build, const char *source) {
+    OWNED char *text = overlays_read(&build->overlays, source);
+    OWNED char *repaired = text ? repair_source(text) : NULL;
+    return !repaired || overlays_write(&build->overlays, source, repaired);
 }
 
 // clang 14 knows no GPU past sm_86, so every file is compiled for sm_80 and told of another.
@@ -149,10 +142,8 @@ static Command job_command(const Build *build, const Job *job, bool uses_precomp
         command_add(&command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang");
         command_addf(&command, "%s/%u.number", build->folder, job->module);
     }
-    OWNED char *repaired = repaired_path(build->folder, job->module);
-    if (is_cuda && file_exists(repaired)) {
-        command_add(&command, "-Xclang", "-remap-file", "-Xclang");
-        command_addf(&command, "%s;%s", job->source, repaired);
+    if (is_cuda) {
+        overlays_add_flags(&build->overlays, &command);
     }
     command_add_words(&command, is_cuda ? &build->nested.flags : NULL);
     command_add_split(&command, is_relocatable ? "-Xclang -fgpu-rdc" : NULL);
@@ -193,7 +184,7 @@ static int plan_source(Build *build, const char *source) {
         build->label.module = module;
         OWNED char *number_file = text_format("%s/%u.number", build->folder, module);
         if (!file_write(number_file, &build->label, sizeof build->label) ||
-            !repair_source(build, source, module)) {
+            !repair_file(build, source)) {
             return machine_fault_writing(build->folder);
         }
         json_array_append_new(build->modules, json_text(source));
@@ -235,6 +226,16 @@ static int add_cluster_dims(const Build *build, const Job *job, bool uses_precom
                : machine_fault_writing(job->output);
 }
 
+static bool rewrite_sources(Build *build, const Job *job, const char *errors) {
+    if (options_is_cuda(build->options, job->source) && build->rewrites < MOST_REWRITES &&
+        tolerance_rewrite(&build->overlays, errors)) {
+        build->rewrites++;
+        return true;
+    }
+    return !build->log && nested_launches_prepare(&build->nested, &build->clang, errors,
+                                                  &build->overlays, build->options->is_relocatable);
+}
+
 // An upgrade of the system's headers can make the precompiled ones stale.
 static int finish_job(Build *build, Job *job) {
     ProcessResult result = process_finish(job->process);
@@ -262,11 +263,9 @@ static int finish_job(Build *build, Job *job) {
         free(result.output);
         return WARPSIM_USAGE;
     }
-    if (result.status && !build->log &&
-        nested_launches_prepare(&build->nested, &build->clang, result.output, build->folder,
-                                build->options->is_relocatable)) {
+    if (result.status && rewrite_sources(build, job, result.output)) {
         free(result.output);
-        return HAS_NESTED_LAUNCHES;
+        return IS_REWRITTEN;
     }
     if (result.status && job->pass != PASS_HOST && diagnostics_blame_vectors(result.output)) {
         free(result.output);
@@ -310,7 +309,7 @@ static int try_jobs(Build *build) {
 
 static int run_jobs(Build *build) {
     int status;
-    while ((status = try_jobs(build)) == HAS_NESTED_LAUNCHES) {
+    while ((status = try_jobs(build)) == IS_REWRITTEN) {
     }
     return status;
 }
@@ -439,6 +438,7 @@ static void print_dependencies(const Build *build) {
 static Build begin_build(const Options *options, const char *folder) {
     Build build = {.options = options,
                    .folder = folder,
+                   .overlays.folder = folder,
                    .modules = json_array(),
                    .warnings = json_array(),
                    .flags = json_array(),
@@ -458,6 +458,7 @@ static void end_build(Build *build) {
     free(build->jobs.at);
     free(build->precompiled);
     command_free(&build->inputs);
+    overlays_free(&build->overlays);
     nested_launches_free(&build->nested);
     clang_free(&build->clang);
     json_decref(build->modules);
@@ -529,7 +530,8 @@ char *compile_optimised(const Options *options, const char *folder, size_t modul
     Build build = begin_build(options, folder);
     VECTOR_PUSH(build.jobs, job);
     json_array_append_new(build.modules, json_null());
-    if (job.source && !file_exists(path) && clang_find(&build.clang)) {
+    if (job.source && !file_exists(path) && clang_find(&build.clang) &&
+        repair_file(&build, job.source)) {
         compile_sources(&build);
     }
     end_build(&build);

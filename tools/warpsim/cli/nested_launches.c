@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "common/files.h"
-#include "warpsim/cli/repair.h"
 #include "warpsim/core/program/place.h"
 
 enum { FIRST_WITH_OWN_LAUNCHES = 22 };
@@ -146,26 +145,16 @@ bool nested_launches_are_refused(const char *output) {
     return is_refused;
 }
 
-static bool add_copy(NestedLaunches *nested, const char *file, const char *folder) {
+static bool add_copy(NestedLaunches *nested, const char *file, Overlays *overlays) {
     VECTOR_EACH (known, nested->files.words) {
         if (text_equal(*known, file)) {
             return false;
         }
     }
     command_add(&nested->files, file);
-    OWNED char *text = file_read(file, NULL);
-    if (!text) {
-        return false;
-    }
-    repair_chevrons(text);
-    OWNED char *wrapped = nested_launches_wrap(text);
-    OWNED char *copy = text_format("%s/%zu.nested.cu", folder, nested->files.words.count);
-    if (!wrapped || !file_write_text(copy, wrapped)) {
-        return false;
-    }
-    command_add(&nested->flags, "-Xclang", "-remap-file", "-Xclang");
-    command_addf(&nested->flags, "%s;%s", file, copy);
-    return true;
+    OWNED char *text = overlays_read(overlays, file);
+    OWNED char *wrapped = text ? nested_launches_wrap(text) : NULL;
+    return wrapped && overlays_write(overlays, file, wrapped);
 }
 
 // An error in a macro has a note for the file that defines it.
@@ -180,7 +169,7 @@ static char *file_named_in(const char *line) {
 }
 
 bool nested_launches_prepare(NestedLaunches *nested, const Clang *clang, const char *output,
-                             const char *folder, bool is_relocatable) {
+                             Overlays *overlays, bool is_relocatable) {
     bool launches = nested_launches_are_refused(output), has_changed = false;
     bool calls_runtime = is_relocatable && strstr(output, "no matching function for call to 'cuda");
     if ((launches || calls_runtime) && !nested->flags.words.count) {
@@ -192,7 +181,8 @@ bool nested_launches_prepare(NestedLaunches *nested, const Clang *clang, const c
     }
     for (const char *line = output; launches && *line; line = text_next_line(line)) {
         OWNED char *file = file_named_in(line);
-        has_changed |= file && place_is_users(place_at(file, 1)) && add_copy(nested, file, folder);
+        has_changed |=
+            file && place_is_users(place_at(file, 1)) && add_copy(nested, file, overlays);
     }
     return has_changed;
 }

@@ -3,20 +3,21 @@
 #pragma once
 
 #include "warpsim/cli/clang.h"
+#include "warpsim/cli/overlays.h"
 
 typedef struct {
     Command files;       // Those that have a copy.
-    Command flags;       // What makes clang use the copies and the header.
+    Command flags;       // What makes clang use the header.
     bool are_clangs_own; // The device's passes then need -fgpu-rdc, and no precompiled header.
 } NestedLaunches;
 
 // Whether clang's output shows a launch in device code.
 bool nested_launches_are_refused(const char *output);
 
-// Makes copies, in `folder`, of the files that clang objects to. False if there is no point in
+// Makes copies of the files that clang objects to. False if there is no point in
 // compiling again.
 bool nested_launches_prepare(NestedLaunches *nested, const Clang *clang, const char *output,
-                             const char *folder, bool is_relocatable);
+                             Overlays *overlays, bool is_relocatable);
 
 void nested_launches_free(NestedLaunches *nested);
 

@@ -87,7 +87,8 @@ static bool close_up(char *chevrons) {
     return length > 3;
 }
 
-bool repair_chevrons(char *source) {
+// Closes up a launch that an editor has spaced, as in "<< <...>> >". False if there is none.
+static bool repair_chevrons(char *source) {
     bool found = false;
     for (char *open = source; (open = strchr(open, '<')); open++) {
         // "operator<< <T>" names a template.
@@ -101,7 +102,8 @@ bool repair_chevrons(char *source) {
     return found;
 }
 
-bool repair_alignment(char *source) {
+// Moves the alignas of "__shared__ alignas(16) int x" to the front, where clang wants it.
+static bool repair_alignment(char *source) {
     static const char SHARED[] = "__shared__ ";
     bool found = false;
     for (char *at = source; (at = strstr(at, "__shared__ alignas(")); at++) {
@@ -121,7 +123,9 @@ bool repair_alignment(char *source) {
     return found;
 }
 
-char *repair_copied_builtins(const char *source) {
+// To clang, threadIdx and its relatives cannot be copied. Returns the source with a conversion in
+// each "auto name = threadIdx;", or NULL if there is none.
+static char *repair_copied_builtins(const char *source) {
     regex_t copy;
     if (regcomp(&copy,
                 "^[ \t]*(const +)?auto[ [][][A-Za-z0-9_, ]*= *"
@@ -163,7 +167,9 @@ static const char *add_operands(Text *text, const char *at) {
     return at;
 }
 
-char *repair_inline_ptx(const char *source) {
+// nvcc lets inline PTX with operands say %laneid, where clang wants %%laneid, and leave out the
+// comma between operands. Returns NULL if nothing needs mending.
+static char *repair_inline_ptx(const char *source) {
     regex_t statement;
     // Without a colon the text is taken as it stands.
     if (!strstr(source, "asm") ||
@@ -187,4 +193,15 @@ char *repair_inline_ptx(const char *source) {
         return NULL;
     }
     return text.at;
+}
+
+char *repair_source(const char *source) {
+    OWNED char *text = text_copy(source);
+    bool moves_alignment = repair_alignment(text);
+    bool closes_chevrons = repair_chevrons(text);
+    OWNED char *converted = repair_copied_builtins(text);
+    const char *latest = converted ? converted : text;
+    char *escaped = repair_inline_ptx(latest);
+    return !escaped && (converted || closes_chevrons || moves_alignment) ? text_copy(latest)
+                                                                         : escaped;
 }

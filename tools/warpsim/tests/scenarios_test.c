@@ -198,6 +198,10 @@ Test(scenarios, the_host_side_of_a_copy_is_checked) {
     run_file(CASES "sim_only/host_side.cu");
 }
 
+Test(scenarios, what_nvcc_tolerates_is_compiled) {
+    run_file(CASES "sim_only/tolerated.cu");
+}
+
 Test(scenarios, the_driver_api_works_and_its_mistakes_are_named) {
     run_file(CASES "sim_only/driver.cu");
 }
@@ -238,5 +242,6 @@ Test(scenarios_at_length, the_newest_clang_gives_the_same_reports) {
     setenv("WARPSIM_CLANG", newest, true);
     run_file(CASES "correct_language.cu");
     run_file(CASES "sim_only/host_side.cu");
+    run_file(CASES "sim_only/tolerated.cu");
     run_file(CASES "sim_only/nested.cu");
 }

@@ -32,7 +32,10 @@ static void add_variable(Module *module, const Function *inside, const PtxVariab
         }
     }
     if (!variable->name) {
-        variable->name = source_name(ptx->name);
+        // A function's variable goes by its own name, without the function's signature.
+        OWNED char *name = source_name(ptx->name);
+        const char *scope = text_starts_with(ptx->name, "_ZZ") ? strrchr(name, ':') : NULL;
+        variable->name = text_copy(scope ? scope + 1 : name);
     }
     if (ptx->space == SPACE_SHARED) {
         place_shared(module->program, variable);

@@ -19,6 +19,13 @@ template <class T> __host__ __device__ __WARPSIM_INLINE constexpr T &__warpsim_c
     return own;
 }
 
+// cli/tolerance.c keeps a __shared__ variable in this if its type has a constructor.
+template <class T> union __warpsim_unconstructed {
+    T value;
+    __device__ __warpsim_unconstructed() {}
+    __device__ ~__warpsim_unconstructed() {}
+};
+
 #define __WARPSIM_CONVERT(type, Value)                                                             \
     __device__ __WARPSIM_INLINE type::operator dim3() const {                                      \
         return dim3(x, y, z);                                                                      \

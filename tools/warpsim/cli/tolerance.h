@@ -1,0 +1,8 @@
+// What nvcc accepts, at most with a warning, and clang refuses. clang's errors say where it is, in
+// a source or in any of its headers, and the file is rewritten there to mean what it does to nvcc.
+#pragma once
+
+#include "warpsim/cli/overlays.h"
+
+// False if nothing was rewritten, and so there is no point in compiling again.
+bool tolerance_rewrite(Overlays *overlays, const char *clang_output);
