@@ -67,6 +67,14 @@ static char *add_device(const char *text, const char *at) {
     return says_device(text, at) ? NULL : replace(text, at, at, " __device__ ");
 }
 
+// kernel<<<{2, 3}, {4, 4}>>>()
+static char *name_launch_shape(const char *text, const char *at) {
+    const char *line = start_of_line(text, at);
+    bool is_shape = *at == '{' && memmem(line, (size_t)(at - line), "<<<", 3) &&
+                    !memmem(line, (size_t)(at - line), ">>>", 3);
+    return is_shape ? replace(text, at, at, "dim3") : NULL;
+}
+
 // Matches from the start of the line. The groups' offsets count from there.
 static bool line_matches(const char *line, const char *pattern, regmatch_t *groups, size_t count) {
     regex_t expression;
@@ -148,6 +156,7 @@ static const struct {
      "note: member declaration nearly matches", add_device, add_device},
     {"^error: (expected a for, .* to follow '#pragma unroll|invalid value '.*'; must be positive)",
      NULL, drop_unroll},
+    {"^error: expected expression", NULL, name_launch_shape},
     {"^error: variable-sized object may not be initialized", NULL, clear_variable_array},
     {"^error: initialization is not supported for __shared__", NULL, leave_unconstructed},
 };
@@ -191,9 +200,9 @@ static bool is_marked_device(const Overlays *overlays, const Diagnostic *diagnos
 // The columns of a line that has changed no longer hold, so its other errors wait for the next run.
 static bool apply(Overlays *overlays, Diagnostics *all, const Diagnostic *diagnostic,
                   Rewrite *rewrite) {
-    OWNED char *text = rewrite ? read_users(overlays, diagnostic->file) : NULL;
+    OWNED char *text = read_users(overlays, diagnostic->file);
     const char *at = locate(text, diagnostic);
-    OWNED char *rewritten = at ? rewrite(text, at) : NULL;
+    OWNED char *rewritten = at && rewrite ? rewrite(text, at) : NULL;
     if (!rewritten || !overlays_write(overlays, diagnostic->file, rewritten)) {
         return false;
     }

@@ -16,7 +16,7 @@ __global__ void count(int *out) {
 
 SCENARIO(declarations_that_differ_in_their_execution_space) {
     Array<int> out(32);
-    count<<<1, 32>>>(out);
+    count<<<{1, 1}, {32, 1}>>>(out);
     int length = out.get(0);
     int totals[length][2] = {0};
     EXPECT(length == 15 && out.get(4) == 27 && totals[14][1] == 0 && triple(2) == 6);
