@@ -273,6 +273,7 @@ static int finish_job(Build *build, Job *job) {
         command_add(&again, "-D__WARPSIM_PLAIN_VECTORS");
         result = process_run(&again);
     }
+    tolerance_restore(result.output);
     int status = machine_fault_of_tool("clang", &result);
     if (!status && build->log) {
         status = diagnostics_log_errors(&result, build->log);

@@ -8,6 +8,9 @@
 #include "warpsim/cli/repair.h"
 #include "warpsim/core/program/place.h"
 
+// From warpsim/launch.h. It is as long as __host__, so that clang's messages can be put right.
+#define INLINE_HOST "__inln__"
+
 // A line of clang's that has a place.
 typedef struct {
     char *file, *message;
@@ -65,6 +68,20 @@ static bool says_device(const char *text, const char *at) {
 static char *add_device(const char *text, const char *at) {
     at = start_of_qualified(text, at);
     return says_device(text, at) ? NULL : replace(text, at, at, " __device__ ");
+}
+
+// nvcc only warns of a host function's call in a function for both sides. clang lets that pass in
+// an inline function, for as long as no kernel reaches it.
+static char *make_inline_on_device(const char *text, const char *at) {
+    while (at > text && !text_starts_with(at, "__device__")) {
+        at--;
+    }
+    const char *line = start_of_line(text, at);
+    size_t length = strcspn(line, "\n");
+    const char *host = memmem(line, length, "__host__", strlen("__host__"));
+    return host && !memmem(line, length, "inline", strlen("inline"))
+               ? replace(text, host, host + strlen("__host__"), INLINE_HOST)
+               : NULL;
 }
 
 // kernel<<<{2, 3}, {4, 4}>>>()
@@ -156,6 +173,8 @@ static const struct {
      "note: member declaration nearly matches", add_device, add_device},
     {"^error: (expected a for, .* to follow '#pragma unroll|invalid value '.*'; must be positive)",
      NULL, drop_unroll},
+    {"^error: reference to __host__ (function|variable) .* in __host__ __device__", NULL,
+     make_inline_on_device},
     {"^error: expected expression", NULL, name_launch_shape},
     {"^error: variable-sized object may not be initialized", NULL, clear_variable_array},
     {"^error: initialization is not supported for __shared__", NULL, leave_unconstructed},
@@ -266,4 +285,10 @@ bool tolerance_rewrite(Overlays *overlays, const char *clang_output) {
     }
     free(all.at);
     return has_repaired || has_rewritten;
+}
+
+void tolerance_restore(char *clang_output) {
+    for (char *at = clang_output; (at = strstr(at, INLINE_HOST));) {
+        memmove(at, "__host__", sizeof INLINE_HOST - 1);
+    }
 }

@@ -6,3 +6,6 @@
 
 // False if nothing was rewritten, and so there is no point in compiling again.
 bool tolerance_rewrite(Overlays *overlays, const char *clang_output);
+
+// Gives the user's own words back to the lines that clang quotes, where a rewriting did not help.
+void tolerance_restore(char *clang_output);

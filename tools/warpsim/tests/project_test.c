@@ -96,3 +96,10 @@ Test(project, a_toolkit_on_the_include_path_does_not_hide_the_simulators_headers
                       "\"$0\" -Ikit main.cu"),
                0, "beside it");
 }
+
+Test(project, a_kernel_may_not_reach_a_host_function_and_the_error_quotes_the_source) {
+    OWNED char *folder = support_folder();
+    expect_run(run_in(folder, "echo '__host__ __device__ int f() { return rand(); }\n"
+                              "__global__ void k() { f(); }' >main.cu && \"$0\" main.cu"),
+               USAGE, "__host__ __device__ int f() { return rand(); }");
+}

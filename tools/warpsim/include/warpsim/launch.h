@@ -19,6 +19,13 @@ template <class T> __host__ __device__ __WARPSIM_INLINE constexpr T &__warpsim_c
     return own;
 }
 
+// cli/tolerance.c puts this for the __host__ of a function that only the host can run.
+#ifdef __CUDA_ARCH__
+#define __inln__ inline __host__
+#else
+#define __inln__ __host__
+#endif
+
 // cli/tolerance.c keeps a __shared__ variable in this if its type has a constructor.
 template <class T> union __warpsim_unconstructed {
     T value;

@@ -5,6 +5,8 @@
 // clang-format off
 __host__ __device__ int triple(int x) { return 3 * x; }
 
+__host__ __device__ int parse(const char *text) { return atoi(text) + atoi("1"); }
+
 __global__ void count(int *out) {
 #pragma unroll
     Counter<int> counter(lane());
@@ -19,7 +21,7 @@ SCENARIO(declarations_that_differ_in_their_execution_space) {
     count<<<{1, 1}, {32, 1}>>>(out);
     int length = out.get(0);
     int totals[length][2] = {0};
-    EXPECT(length == 15 && out.get(4) == 27 && totals[14][1] == 0 && triple(2) == 6);
+    EXPECT(length == 15 && out.get(4) == 27 && totals[14][1] == 0 && triple(2) == parse("5"));
 }
 
 struct Point {
