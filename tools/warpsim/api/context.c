@@ -31,10 +31,19 @@ void context_reset(Device *device, uint32_t number) {
 
 void context_note_launch(Device *device, const Function *kernel) {
     Context *context = &device->contexts[device->current];
-    for (size_t i = 0; kernel != context->last_kernel && i < COUNT_OF(USES); i++) {
+    const Function **recent = context->recent_kernels;
+    for (size_t i = 0; i < COUNT_OF(context->recent_kernels); i++) {
+        if (recent[i] == kernel) {
+            return;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(USES); i++) {
         context->limits_in_use |= function_mentions(kernel, USES[i].function) << USES[i].limit;
     }
-    context->last_kernel = kernel;
+    for (size_t i = COUNT_OF(context->recent_kernels) - 1; i > 0; i--) {
+        recent[i] = recent[i - 1];
+    }
+    recent[0] = kernel;
 }
 
 static cudaError_t check_limit(Device *device, uint64_t limit) {

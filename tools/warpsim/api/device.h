@@ -81,8 +81,8 @@ typedef struct {
 // What the program has asked of one device, until it is reset.
 typedef struct {
     uint64_t limits[cudaLimitPersistingL2CacheSize + 1];
-    unsigned limits_in_use; // A bit for each that a launch has fixed.
-    const Function *last_kernel;
+    unsigned limits_in_use;            // A bit for each that a launch has fixed.
+    const Function *recent_kernels[8]; // The newest first.
     unsigned preferences[PREFERENCE_COUNT];
     uint64_t default_pool, pool; // Handles, or 0 until they are needed.
 } Context;
