@@ -69,6 +69,9 @@ $(BUILD)/obj/tools/warpsim/cli/html.o: $(wildcard tools/warpsim/page/*)
 # A CPU predicts its chains of comparisons better than a jump through a table.
 $(BUILD)/obj/tools/warpsim/lockstep/%.o: TOOL_CFLAGS += $(if $(SANITISE),,-O3 -fno-tree-slp-vectorize -fno-jump-tables)
 
+# A square root that may set errno cannot be vectorised.
+$(BUILD)/obj/tools/warpsim/core/isa/%.o: TOOL_CFLAGS += -fno-math-errno
+
 GPU_PROFILES := $(sort $(wildcard tools/warpsim/gpus/*.json))
 $(BUILD)/obj/tools/warpsim/cli/gpus.o: $(GPU_PROFILES) tools/warpsim/gpus
 $(BUILD)/obj/tools/warpsim/cli/gpus.o: TOOL_CFLAGS += -DGPU_KEYS='"$(basename $(notdir $(GPU_PROFILES)))"'

@@ -10,6 +10,7 @@
 // A stamp is an interval's number and then a thread's. The numbers go on from block to block.
 enum { THREAD_BITS = 11, BY_ATOMICS = MAX_BLOCK_THREADS, BY_SEVERAL = MAX_BLOCK_THREADS + 1 };
 enum { INTERVAL = 1 << THREAD_BITS, MOST_LISTED_READS = 2048, BLOCK_STAMPS = 1 << 30 };
+enum { KNOWN_READ_BITS = 8 };
 
 typedef struct SharedVariable {
     uint8_t *data;
@@ -28,7 +29,14 @@ typedef struct {
     uint32_t bytes;
 } ListedRead;
 
+// A read that found all its cells written. They stay so until the block ends.
+typedef struct {
+    const SharedVariable *variable;
+    Claim claim;
+} KnownRead;
+
 typedef struct Shared {
+    KnownRead *known_reads; // By a hash.
     SharedVariable **by_index, *first;
     size_t count;
     uint32_t block_stamp, stamp; // Those of the block's first interval, and of this one.
@@ -135,6 +143,7 @@ __attribute__((always_inline)) static inline uint32_t visit_runs(Worker *worker,
             }
             continue;
         }
+        run.count = visit == FIND_UNWRITTEN && !run.stride ? 1 : run.count;
         for (uint32_t i = 0; i < run.count; i++, run.offset += (uint32_t)run.stride) {
             for (uint32_t k = 0; k < bytes >> bits; k++) {
                 visit_cell(visit, &tally, cells + (run.offset >> bits) + k, run.thread + i);
@@ -214,6 +223,29 @@ VECTORISED static void visit_now(Worker *worker, SharedVariable *variable, const
     variable->is_written |= direction != ACCESS_LOAD;
 }
 
+// A padded tile is never written in full, but a loop over tiles reads it in the same ways each
+// time. The caller must check the read if this is the first.
+static bool is_read_again(Worker *worker, const SharedVariable *variable, const Reach *reach) {
+    const Value *offsets = &reach->offsets;
+    Shared *shared = worker->shared;
+    if (offsets->vector || worker->barriers < 2) {
+        return false;
+    }
+    if (!shared->known_reads) {
+        shared->known_reads = arena_take(&worker->arena, BIT(KNOWN_READ_BITS), sizeof(KnownRead));
+    }
+    KnownRead now = {variable,
+                     {offsets->base, worker->values.mask->serial, worker->position,
+                      .step = {offsets->step[0], offsets->step[1], offsets->step[2]},
+                      reach->bytes}};
+    KnownRead *known =
+        &shared
+             ->known_reads[random_mix((uintptr_t)variable + offsets->base) % BIT(KNOWN_READ_BITS)];
+    bool is_same = memcmp(known, &now, sizeof now) == 0;
+    *known = now;
+    return is_same;
+}
+
 uint8_t *shared_check(Worker *worker, uint32_t index, const Reach *reach, Direction direction) {
     Shared *shared = worker->shared;
     SharedVariable *variable = shared->by_index[index];
@@ -226,7 +258,8 @@ uint8_t *shared_check(Worker *worker, uint32_t index, const Reach *reach, Direct
         warp_order_check(worker, variable->ordered, reach->bytes, direction);
         return variable->data;
     }
-    if (direction != ACCESS_LOAD || variable->cells_written < variable->cells) {
+    if (direction != ACCESS_LOAD ||
+        (variable->cells_written < variable->cells && !is_read_again(worker, variable, reach))) {
         visit_now(worker, variable, reach, direction);
     }
     if (direction == ACCESS_LOAD) {

@@ -8,7 +8,7 @@
 #include "warpsim/observers/shadow.h"
 
 // To look at a whole object once is cheaper than to look at each access, unless few are to come.
-enum { SURVEYED_BYTES_PER_THREAD = 1024 };
+enum { SURVEYED_BYTES_PER_THREAD = 1024, SCANNED_WORDS = 1024 };
 
 static uint64_t page_count(const Target *target) {
     return target->object->bytes / PAGE_BYTES + 1;
@@ -35,13 +35,26 @@ static bool has_no_labels(const Object *object, uint64_t offset, uint64_t bytes)
     return bytes == 4 ? !read_bytes(labels, 4) : !*labels && repeats_every(labels, bytes, 1);
 }
 
+VECTORISED static bool has_poison(const uint8_t *data, uint64_t words) {
+    uint32_t found = 0;
+    for (uint64_t i = 0; i < words; i++) {
+        found |= (uint32_t)read_bytes(data + 4 * i, 4) == POISON_WORD;
+    }
+    return found;
+}
+
 // The host writes mapped memory unseen, so there a label counts only where the poison is intact.
 bool target_was_initialised(const Target *target, uint64_t offset, uint64_t bytes) {
     const Object *object = target->object;
     if (!object_is_mapped(object)) {
         return has_no_labels(object, offset, bytes);
     }
-    for (uint64_t word = offset / 4 * 4; word < offset + bytes; word += 4) {
+    for (uint64_t word = offset / 4 * 4, next_scan = 0; word < offset + bytes; word += 4) {
+        uint64_t words = LESSER((offset + bytes - word) / 4, (uint64_t)SCANNED_WORDS);
+        if (words > 1 && word >= next_scan) {
+            next_scan = word + 4 * words;
+            word = has_poison(object->data + word, words) ? word : next_scan - 4;
+        }
         uint64_t start = GREATER(word, offset), end = LESSER(word + 4, offset + bytes);
         if (read_bytes(object->data + word, 4) == POISON_WORD &&
             !has_no_labels(object, start, end - start)) {

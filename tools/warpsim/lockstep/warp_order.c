@@ -29,10 +29,17 @@ void warp_order_note_barrier(Worker *worker) {
     worker->warp_order->barrier_time = tick(worker);
 }
 
-void warp_order_note_sync(Worker *worker, const LaneMask *groups) {
+VECTORISED void warp_order_note_sync(Worker *worker, const LaneMask *groups) {
     const Mask *mask = worker->values.mask;
     WarpOrder *order = worker->warp_order;
     uint32_t now = tick(worker);
+    if (!groups && mask->count == mask->end - mask->start) {
+        FOR_ALL_LANES (t, mask) {
+            order->synced_at[t] = now;
+            order->synced_with[t] = ALL_LANES;
+        }
+        return;
+    }
     FOR_EACH_THREAD (t, mask) {
         order->synced_at[t] = now;
         order->synced_with[t] = mask->bits[t / WARP_SIZE] & (groups ? groups[t] : ALL_LANES);
@@ -73,16 +80,27 @@ static inline bool use_cell(const WarpOrder *order, OrderedCell *cell, uint32_t 
     return is_right;
 }
 
-void warp_order_check(Worker *worker, OrderedCell *cells, uint32_t bytes, Direction direction) {
+__attribute__((always_inline)) static inline bool use_runs(const Worker *worker, OrderedCell *cells,
+                                                           uint32_t bytes, Direction direction) {
     unsigned bits = worker->job->shared_cell_bits;
+    const WarpOrder *restrict order = worker->warp_order;
     bool is_right = true;
-    for (const Run *run = worker->runs; run < worker->runs + worker->run_count; run++) {
-        for (uint32_t i = 0; i < run->count; i++) {
-            OrderedCell *first = cells + ((run->offset + i * (uint32_t)run->stride) >> bits);
-            for (OrderedCell *cell = first; cell < first + (bytes >> bits); cell++) {
-                is_right &= use_cell(worker->warp_order, cell, run->thread + i, direction);
+    for (const Run *each = worker->runs; each < worker->runs + worker->run_count; each++) {
+        Run run = *each;
+        for (uint32_t part = 0; part < bytes >> bits; part++) {
+            for (uint32_t i = 0; i < run.count; i++) {
+                OrderedCell *cell =
+                    cells + ((run.offset + i * (uint32_t)run.stride) >> bits) + part;
+                is_right &= use_cell(order, cell, run.thread + i, direction);
             }
         }
     }
-    worker_require(worker, is_right);
+    return is_right;
+}
+
+void warp_order_check(Worker *worker, OrderedCell *cells, uint32_t bytes, Direction direction) {
+    worker_require(worker, direction == ACCESS_LOAD ? use_runs(worker, cells, bytes, ACCESS_LOAD)
+                           : direction == ACCESS_STORE
+                               ? use_runs(worker, cells, bytes, ACCESS_STORE)
+                               : use_runs(worker, cells, bytes, ACCESS_ATOMIC));
 }

@@ -8,6 +8,8 @@ LANEWISE(extend_u32, 1, (uint32_t)a)
 LANEWISE(extend_s32, 1, (uint64_t)(int64_t)(int32_t)a)
 LANEWISE(f32_from_s32, 1, f32_result((float)(int32_t)a))
 LANEWISE(f32_from_u32, 1, f32_result((float)(uint32_t)a))
+LANEWISE(f32_from_s16, 1, f32_result((int16_t)a))
+LANEWISE(f32_from_u16, 1, f32_result((uint16_t)a))
 LANEWISE(f64_from_s32, 1, f64_bits((int32_t)a))
 
 ALU_RUN(resize) {
@@ -28,7 +30,8 @@ LANEWISE(f64_from_f32, 1,
          isnan(as_f32(a)) ? resized_nan(a, TYPE_F32, TYPE_F64) : f64_bits(as_f32(a)))
 LANEWISE(f32_from_f64, 1,
          isnan(as_f64(a)) ? resized_nan(a, TYPE_F64, TYPE_F32) : f32_result((float)as_f64(a)))
-LANEWISE(f32_from_f16, 1, f32_result((float)float_decode(a, TYPE_F16, false)))
+LANEWISE(f32_from_f16, 1, f32_result(f16_widen(a)))
+LANEWISE(f16_from_f32, 1, f16_result(as_f32(a)))
 LANEWISE(unchanged, 1, a)
 LANEWISE(f32_from_bf16, 1, a << 16)
 
@@ -40,6 +43,12 @@ static inline int32_t truncated(float value) {
 }
 
 LANEWISE(s32_from_f32, 1, (uint64_t)(int64_t)truncated(as_f32(a)))
+
+static inline int32_t clamped(int32_t value, int32_t most) {
+    return value < 0 ? 0 : value > most ? most : value;
+}
+
+LANEWISE(u16_from_f32, 1, (uint32_t)clamped(truncated(as_f32(a)), UINT16_MAX))
 
 static __int128 integer_value(uint64_t bits, TypeId type) {
     return type_is_signed(type) ? (__int128)(int64_t)bits : (__int128)bits;
@@ -140,12 +149,15 @@ const AluRow CONVERT_ROWS[] = {
 
     {"cvt rn f32 s32", "T=S", .run = f32_from_s32},
     {"cvt rn f32 u32", "T=S", .run = f32_from_u32},
+    {"cvt rn f32 s16", "T=S", .run = f32_from_s16},
+    {"cvt rn f32 u16", "T=S", .run = f32_from_u16},
     {"cvt rn f64 s32", "T=S", .run = f64_from_s32},
     {"cvt " ANY_ROUNDING " [ftz] [sat] f32 " INTEGERS, "T=S", .scalar = float_from_integer},
     {"cvt " ANY_ROUNDING " [sat] f16|f64 " INTEGERS, "T=S", .scalar = float_from_integer},
     {"cvt " ANY_ROUNDING " bf16 " ANY_INTEGER, "T=S", .scalar = float_from_integer},
 
     {"cvt rzi s32 f32", "T=S", .run = s32_from_f32},
+    {"cvt rzi u16 f32", "T=S", .run = u16_from_f32},
     {"cvt " TO_INTEGRAL " [ftz] [sat] " INTEGERS " f32", "T=S", .scalar = integer_from_float},
     {"cvt " TO_INTEGRAL " [sat] " INTEGERS " f16|f64", "T=S", .scalar = integer_from_float},
     {"cvt " TO_INTEGRAL " " ANY_INTEGER " bf16", "T=S", .scalar = integer_from_float},
@@ -153,6 +165,7 @@ const AluRow CONVERT_ROWS[] = {
     {"cvt f32 f32", "T=S", .run = unchanged},
     {"cvt f64 f64", "T=S", .run = unchanged},
     {"cvt f32 f16", "T=S", .run = f32_from_f16},
+    {"cvt rn f16 f32", "T=S", .run = f16_from_f32},
     {"cvt f32 bf16", "T=S", .run = f32_from_bf16},
     {"cvt f64 f32", "T=S", .run = f64_from_f32},
     {"cvt rn f32 f64", "T=S", .run = f32_from_f64},

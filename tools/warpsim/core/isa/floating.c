@@ -24,11 +24,19 @@ LANEWISE(multiply_f32, 2, f32_result(as_f32(a) * as_f32(b)))
 LANEWISE(divide_f32, 2, f32_result(as_f32(a) / as_f32(b)))
 LANEWISE(negate_f32, 1, f32_result(-as_f32(a)))
 LANEWISE(absolute_f32, 1, f32_result(fabsf(as_f32(a))))
-LANEWISE(square_root_f32, 1, as_f32(a) < 0 ? F32_NAN : f32_result(sqrtf(as_f32(a))))
+LANEWISE(square_root_f32, 1, f32_result(sqrtf(as_f32(a))))
 LANEWISE(add_f64, 2, f64_result(as_f64(a) + as_f64(b), b, a, 0))
 LANEWISE(subtract_f64, 2, f64_result(as_f64(a) - as_f64(b), b, a, 0))
 LANEWISE(multiply_f64, 2, f64_result(as_f64(a) * as_f64(b), b, a, 0))
+LANEWISE(divide_f64, 2, f64_result(as_f64(a) / as_f64(b), a, b, b))
+LANEWISE(square_root_f64, 1, f64_result(sqrt(as_f64(a)), a, a, a))
+LANEWISE(reciprocal_f32, 1, f32_result(1 / as_f32(a)))
 LANEWISE(fused_f64, 3, f64_result(fma(as_f64(a), as_f64(b), as_f64(c)), b, c, a))
+
+// A float has more than twice the bits of a half, so it does no harm to round these twice.
+LANEWISE(add_f16, 2, f16_result(f16_widen(a) + f16_widen(b)))
+LANEWISE(subtract_f16, 2, f16_result(f16_widen(a) - f16_widen(b)))
+LANEWISE(multiply_f16, 2, f16_result(f16_widen(a) * f16_widen(b)))
 
 // Where fmaf is a call, it is quicker to compute in double. That rounds twice, which matters only
 // if the double lies halfway between two floats or the float is subnormal.
@@ -211,6 +219,7 @@ SCALAR(maximum, extreme(x, mode, true))
 const AluRow FLOAT_ROWS[] = {
     {"add [rn] f32", "T=TT", .run = add_f32, .flops = 1},
     {"add [rn] f64", "T=TT", .run = add_f64, .flops = 1},
+    {"add [rn] f16", "T=TT", .run = add_f16, .flops = 1},
     {"add " F32_MODES, "T=TT", .scalar = floating_add, .flops = 1},
     {"add rz|rm|rp f64", "T=TT", .scalar = add_rounded, .flops = 1},
     {"add [rn] [ftz] [sat] " HALVES, "T=TT", .scalar = floating_add, .flops = 1},
@@ -218,6 +227,7 @@ const AluRow FLOAT_ROWS[] = {
 
     {"sub [rn] f32", "T=TT", .run = subtract_f32, .flops = 1},
     {"sub [rn] f64", "T=TT", .run = subtract_f64, .flops = 1},
+    {"sub [rn] f16", "T=TT", .run = subtract_f16, .flops = 1},
     {"sub " F32_MODES, "T=TT", .scalar = subtract, .flops = 1},
     {"sub rz|rm|rp f64", "T=TT", .scalar = subtract_rounded, .flops = 1},
     {"sub [rn] [ftz] [sat] " HALVES, "T=TT", .scalar = subtract, .flops = 1},
@@ -225,6 +235,7 @@ const AluRow FLOAT_ROWS[] = {
 
     {"mul [rn] f32", "T=TT", .run = multiply_f32, .flops = 1},
     {"mul [rn] f64", "T=TT", .run = multiply_f64, .flops = 1},
+    {"mul [rn] f16", "T=TT", .run = multiply_f16, .flops = 1},
     {"mul " F32_MODES, "T=TT", .scalar = multiply, .flops = 1},
     {"mul rz|rm|rp f64", "T=TT", .scalar = multiply_rounded, .flops = 1},
     {"mul [rn] [ftz] [sat] " HALVES, "T=TT", .scalar = multiply, .flops = 1},
@@ -240,13 +251,16 @@ const AluRow FLOAT_ROWS[] = {
     {"mad " ANY_ROUNDING " f64", "T=TTT", .scalar = fused_rounded, .flops = 2},
 
     {"div rn f32", "T=TT", .run = divide_f32, .flops = 1},
+    {"div rn f64", "T=TT", .run = divide_f64, .flops = 1},
     {"div " ANY_ROUNDING "|full [ftz] f32", "T=TT", .scalar = divide, .flops = 1},
     {"div approx [ftz] f32", "T=TT", .scalar = divide_quickly, .flops = 1},
     {"div " ANY_ROUNDING " f64", "T=TT", .scalar = divide_rounded, .flops = 1},
+    {"rcp rn f32", "T=T", .run = reciprocal_f32, .flops = 1},
     {"rcp " ANY_ROUNDING "|approx [ftz] f32", "T=T", .scalar = reciprocal, .flops = 1},
     {"rcp " ANY_ROUNDING " f64", "T=T", .scalar = reciprocal_rounded, .flops = 1},
     {"rcp approx ftz f64", "T=T", .scalar = reciprocal_high_word, .flops = 1},
     {"sqrt rn f32", "T=T", .run = square_root_f32, .flops = 1},
+    {"sqrt rn f64", "T=T", .run = square_root_f64, .flops = 1},
     {"sqrt " ANY_ROUNDING "|approx [ftz] f32", "T=T", .scalar = square_root, .flops = 1},
     {"sqrt " ANY_ROUNDING " f64", "T=T", .scalar = square_root_rounded, .flops = 1},
     {"rsqrt approx [ftz] f32", "T=T", .scalar = reciprocal_root, .flops = 1},

@@ -147,46 +147,92 @@ ALU_RUN(run_function) {
     }
 }
 
-// expf is by far the commonest of these, so all its lanes go at once, by a series. That is good to
-// 40 bits. A lane whose rounding the rest could change, or whose result may not be a normal float,
-// goes to the C library.
-ALU_RUN(run_float_exponential) {
-    enum { TERMS = 11, DROPPED_BITS = 29, DOUBTFUL = 1 << 14 };
-    const double ROUNDER = 0x1.8p52; // Adding it leaves the nearest integer in the low bits.
-    LaneMask doubtful = 0;
-    for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
-        union {
-            uint32_t bits;
-            float number;
-        } single = {(uint32_t)in[0]->lane[lane]};
-        union {
-            double number;
-            uint64_t bits;
-        } doublings = {single.number * M_LOG2E + ROUNDER}, result;
-        double rest = single.number - (doublings.number - ROUNDER) * M_LN2;
-        // The odd and the even terms are summed apart, which halves the wait.
-        double square = rest * rest, odd = 1, even = 1;
-        for (int term = TERMS; term > 1; term -= 2) {
-            odd = 1 + odd * (square * (1.0 / (term * (term - 1))));
-            even = 1 + even * (square * (1.0 / ((term - 1) * (term - 2))));
-        }
-        result.number = even + rest * odd;
-        result.bits += doublings.bits << (DBL_MANT_DIG - 1);
-        uint32_t from_tie =
-            ((uint32_t)result.bits + (1U << (DROPPED_BITS - 1)) + DOUBTFUL) % (1U << DROPPED_BITS);
-        doubtful |= (LaneMask)((from_tie < 2 * DOUBTFUL) | !isless(fabsf(single.number), 87))
-                    << lane;
-        single.number = (float)result.number;
-        out->lane[lane] = single.bits;
+// The commonest float functions go for all lanes at once, by a series that is good to 40 bits. A
+// lane whose rounding the rest could change, or that is outside the series' range, goes to the C
+// library.
+static inline bool is_near_tie(double value) {
+    enum { DROPPED_BITS = 29, DOUBTFUL = 1 << 14 };
+    uint32_t from_tie =
+        ((uint32_t)f64_bits(value) + (1U << (DROPPED_BITS - 1)) + DOUBTFUL) % (1U << DROPPED_BITS);
+    return from_tie < 2 * DOUBTFUL;
+}
+
+#define SERIES(name, expression, is_in_range)                                                      \
+    ALU_RUN(name) {                                                                                \
+        LaneMask doubtful = 0;                                                                     \
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++) {                                        \
+            float x = as_f32(in[0]->lane[lane]);                                                   \
+            double y = (expression);                                                               \
+            doubtful |= (LaneMask)(is_near_tie(y) | !(is_in_range)) << lane;                       \
+            out->lane[lane] = f32_bits((float)y);                                                \
+        }                                                                                          \
+        if (doubtful & active) {                                                                   \
+            run_function(out, in, op, doubtful &active);                                           \
+        }                                                                                          \
     }
-    if (doubtful & active) {
-        run_function(out, in, op, doubtful & active);
+
+#define ROUNDER 0x1.8p52 // Adding it leaves the nearest integer in the low bits.
+
+// The Taylor series of cosh, or with `odd` 1 that of sinh(x) / x, up to the power `last`. A
+// negative square makes them the cosine's and the sine's.
+static inline double taylor(double square, int odd, int last) {
+    double sum = 1;
+    for (int term = last + odd; term > 1; term -= 2) {
+        sum = 1 + sum * (square * (1.0 / (term * (term - 1))));
     }
+    return sum;
+}
+
+static inline double series_exp(double x) {
+    double doublings = x * M_LOG2E + ROUNDER, rest = x - (doublings - ROUNDER) * M_LN2;
+    double sum = taylor(rest * rest, 0, 10) + rest * taylor(rest * rest, 1, 10);
+    return as_f64(f64_bits(sum) + (f64_bits(doublings) << (DBL_MANT_DIG - 1)));
+}
+
+// The sine of x and so many quarter turns. The first part of pi / 2 has few enough bits to multiply
+// exactly.
+static inline double series_sin(double x, unsigned quarters) {
+    const double HIGH = 0x1.921fb544p0, LOW = 0x1.0b4611a626331p-34;
+    double rounded = x * M_2_PI + ROUNDER, turns = rounded - ROUNDER;
+    double rest = x - turns * HIGH - turns * LOW;
+    uint64_t quarter = f64_bits(rounded) + quarters, is_odd = -(quarter & 1);
+    uint64_t sine = f64_bits(rest * taylor(-rest * rest, 1, 12));
+    uint64_t cosine = f64_bits(taylor(-rest * rest, 0, 14));
+    return as_f64(((cosine & is_odd) | (sine & ~is_odd)) ^ quarter >> 1 << 63);
+}
+
+// With the fraction between 0.7 and 1.4, its logarithm is twice the atanh of a small ratio.
+static inline double series_log(float x) {
+    int32_t doublings =
+        (int32_t)(f32_bits(x) - f32_bits((float)M_SQRT1_2)) >> (FLT_MANT_DIG - 1);
+    double fraction = as_f32(f32_bits(x) - ((uint32_t)doublings << (FLT_MANT_DIG - 1)));
+    double ratio = (fraction - 1) / (fraction + 1), sum = 0;
+    for (int power = 17; power > 0; power -= 2) {
+        sum = sum * (ratio * ratio) + 1.0 / power;
+    }
+    return doublings * M_LN2 + 2 * ratio * sum;
+}
+
+#define SUITS_SINE (isless(fabsf(x), 0x1p19F) & isgreater(fabsf((float)y), 0x1p-20F))
+
+SERIES(run_float_exp, series_exp(x), isless(fabsf(x), 87))
+SERIES(run_float_sin, series_sin(x, 0), SUITS_SINE)
+SERIES(run_float_cos, series_sin(x, 1), SUITS_SINE)
+SERIES(run_float_log, series_log(x), isgreater(x, FLT_MIN) & isless(x, FLT_MAX))
+SERIES(run_float_rsqrt, 1 / sqrt((double)x), isgreater(x, 0) & isless(x, FLT_MAX))
+
+static AluRun *float_run(const LibraryRow *row) {
+    return row->unary == exp                 ? run_float_exp
+           : row->unary == sin               ? run_float_sin
+           : row->unary == cos               ? run_float_cos
+           : row->unary == log               ? run_float_log
+           : row->general == reciprocal_root ? run_float_rsqrt
+                                             : run_function;
 }
 
 static AluOp make_op(const LibraryRow *row, TypeId type) {
     AluOp op = {
-        .run = row->unary == exp && type == TYPE_F32 ? run_float_exponential : run_function,
+        .run = type == TYPE_F32 ? float_run(row) : run_function,
         .detail = row,
         .mode = type,
         .result = TYPES[row->signature[0] == 'T' ? type : TYPE_S32].value,

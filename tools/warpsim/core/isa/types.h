@@ -92,6 +92,12 @@ static inline uint32_t f32_result(float value) {
     return value != value ? F32_NAN : bits;
 }
 
+static inline uint32_t f32_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 static inline uint64_t f64_bits(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);

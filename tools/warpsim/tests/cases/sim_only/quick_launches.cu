@@ -1,7 +1,5 @@
 // Launches that must stay in lockstep or be skipped, and beside them the mistakes that must not get
 // through that way. quick_launches_test.c says what is expected of each.
-#include <limits.h>
-
 #include "../scenario.h"
 
 constexpr int THREADS = 64, BLOCKS = 4, COUNT = BLOCKS * THREADS, REPEATS = 6;
@@ -220,21 +218,6 @@ SCENARIO(fetches_of_unwritten_texels) {
     blur_repeatedly(LEAVES_A_ROW);
 }
 
-// expf has a quick form of its own.
-__global__ void compare_exponentials(int *differences, unsigned step) {
-    for (unsigned i = global_index(); i <= UINT_MAX / step; i += COUNT) {
-        float x = __uint_as_float(i * step), quick = expf(x), plain = (float)exp((double)x);
-        if (quick != plain && !(isnan(quick) && isnan(plain))) {
-            atomicAdd(differences, 1);
-        }
-    }
-}
-SCENARIO(exponentials) {
-    Array<int> differences(1, 0);
-    compare_exponentials<<<BLOCKS, THREADS>>>(differences, 4099);
-    EXPECT(differences.get(0) == 0);
-}
-
 enum WarpSlip {
     IN_ORDER,
     NO_SYNC_BEFORE_READ,
@@ -286,6 +269,48 @@ SCENARIO(read_from_another_half) {
 }
 SCENARIO(warps_in_order_with_a_cell_unwritten) {
     swap_with(UNWRITTEN);
+}
+
+// The tile has a spare column. Each trip reads the same cells, of which `short_block` misses one.
+__global__ void read_padded_tile(int *out, int short_block) {
+    __shared__ int tile[THREADS][2];
+    int sum = 0;
+    for (int trip = 0; trip < 4; trip++) {
+        if (threadIdx.x > 0 || blockIdx.x != short_block) {
+            tile[threadIdx.x][0] = trip;
+        }
+        __syncthreads();
+        if (trip > 1) {
+            sum += tile[THREADS - 1 - threadIdx.x][0];
+        }
+        __syncthreads();
+    }
+    out[global_index()] = sum;
+}
+SCENARIO(padded_tile) {
+    Array<int> out(COUNT);
+    read_padded_tile<<<BLOCKS, THREADS>>>(out, -1);
+    EXPECT(out.get(COUNT - 1) == 5);
+}
+SCENARIO(padded_tile_with_a_cell_unwritten) {
+    Array<int> out(COUNT);
+    read_padded_tile<<<BLOCKS, THREADS>>>(out, 1);
+    EXPECT(out.get(2 * THREADS - 1) != -1);
+}
+
+SCENARIO(managed_with_a_word_unwritten) {
+    int *in;
+    Array<int> out(COUNT);
+    CHECK(cudaMallocManaged(&in, 8 * COUNT * sizeof(int)));
+    for (int i = 0; i < 8 * COUNT; i++) {
+        if (i != 5 * COUNT + 3) {
+            in[i] = i;
+        }
+    }
+    add_one<<<BLOCKS, THREADS>>>(out, in);
+    add_one<<<BLOCKS, THREADS>>>(out, in + 5 * COUNT);
+    EXPECT(out.get(3) != 0);
+    CHECK(cudaFree(in));
 }
 
 struct Empty {};
