@@ -188,6 +188,15 @@ fuse(const Mask *mask, uint32_t *out, const uint32_t *a, const uint32_t *b, cons
     }
 }
 
+// A double holds the quotient of two words closely enough to cut off.
+VECTORISED static void divide_words(const Mask *mask, bool gives_rest, uint32_t *out,
+                                    const uint32_t *a, uint32_t divisor) {
+    FOR_ALL_LANES (t, mask) {
+        uint32_t quotient = (uint32_t)(int32_t)((int32_t)(a[t] & INT32_MAX) / (double)divisor);
+        out[t] = gives_rest ? a[t] - quotient * divisor : quotient;
+    }
+}
+
 // `shift` is for the kinds that move bits by a count that all threads share.
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): it is a table of loops.
 VECTORISED static void run_on_words(const Mask *mask, const Op *op, Kind kind, unsigned shift,
@@ -275,6 +284,12 @@ static bool suits_words(const Values *values, const Op *op, Kind kind, const Val
     }
 }
 
+static bool divides_small_numbers(const Values *values, const Op *op, Kind kind,
+                                  const Value *const in[]) {
+    return (kind == DO_DIVIDE || kind == DO_REMAINDER) && !(in[1]->flags & VARIES) &&
+           (int32_t)in[1]->base > 0 && is_small(values, in[0], op->type, 0);
+}
+
 void arithmetic_run(Worker *worker, const Op *op, Kind kind) {
     const Instruction *instruction = op->instruction;
     Values *values = &worker->values;
@@ -302,6 +317,11 @@ void arithmetic_run(Worker *worker, const Op *op, Kind kind) {
         } else {
             run_on_words(values->mask, op, kind, shift, result.vector->words, words);
         }
+    } else if (divides_small_numbers(values, op, kind, in)) {
+        const uint32_t *words = value_words(values, in[0], 0);
+        result = value_new(values, false);
+        divide_words(values->mask, kind == DO_REMAINDER, result.vector->words, words,
+                     (uint32_t)in[1]->base);
     } else {
         result = run_by_warps(worker, op);
     }

@@ -1,10 +1,20 @@
 // Shuffles, votes, reductions and __syncwarp, where the masks part each warp's running lanes into
 // groups, and every lane reads one of its own group. A __syncwarp orders only shared memory here,
 // so a block that needs it for global memory is given up as a possible race.
+#include <string.h>
+
 #include "warpsim/core/exec/collective.h"
 #include "warpsim/lockstep/warp_order.h"
 
 enum { GROUPS_SCRATCH = 2 };
+
+static inline LaneMask lanes_differing(const uint32_t *words, uint32_t word) {
+    LaneMask lanes = 0;
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
+        lanes |= (LaneMask)(words[lane] != word) << lane;
+    }
+    return lanes;
+}
 
 // Returns each thread's mask, or NULL if every warp's running lanes are one group.
 static const LaneMask *find_groups(Worker *worker, const Instruction *instruction) {
@@ -21,9 +31,7 @@ static const LaneMask *find_groups(Worker *worker, const Instruction *instructio
             LaneMask members = own ? own[first_lane(left)] : (LaneMask)named->base;
             group = members & values->masks.full->bits[warp];
             worker_require(worker, !(group & ~left) && group & lane_bit(first_lane(left)));
-            FOR_EACH_LANE (lane, own ? group : 0) {
-                worker_require(worker, own[lane] == members);
-            }
+            worker_require(worker, !own || !(group & lanes_differing(own, members)));
             is_parted |= group != left;
         }
     }
@@ -32,6 +40,12 @@ static const LaneMask *find_groups(Worker *worker, const Instruction *instructio
 
 static inline LaneMask group_of(const Mask *mask, const LaneMask *groups, size_t thread) {
     return mask->bits[thread / WARP_SIZE] & (groups ? groups[thread] : ALL_LANES);
+}
+
+static inline void permute(uint32_t *restrict out, const uint32_t *in, const uint32_t *sources) {
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
+        out[lane] = in[sources[lane]];
+    }
 }
 
 static void shuffle(Worker *worker, const Op *op, const LaneMask *groups) {
@@ -45,12 +59,15 @@ static void shuffle(Worker *worker, const Op *op, const LaneMask *groups) {
                                width > 0 && width <= WARP_SIZE && !(width & (width - 1)));
     const uint32_t *words = value_words(values, data, 0), *steps = value_words(values, step, 1);
     Value result = value_new(values, false);
-    uint32_t sources[WARP_SIZE];
+    uint32_t sources[WARP_SIZE] = {0};
+    const uint32_t *known_steps = steps;
     LaneMask needed = 0, known_for = 0;
     for (uint32_t base = values->mask->start; base < values->mask->end; base += WARP_SIZE) {
         LaneMask running = values->mask->bits[base / WARP_SIZE];
-        if (running != known_for || step->flags & VARIES) {
+        if (running != known_for ||
+            (step->flags & VARIES && memcmp(known_steps, steps + base, sizeof sources) != 0)) {
             known_for = running;
+            known_steps = steps + base;
             needed = 0;
             FOR_EACH_LANE (lane, running) {
                 int source = collective_shuffle_source(instruction->mode, lane, steps[base + lane],
@@ -63,9 +80,7 @@ static void shuffle(Worker *worker, const Op *op, const LaneMask *groups) {
         FOR_EACH_LANE (lane, groups ? running : 0) {
             worker_require(worker, groups[base + lane] & lane_bit(sources[lane]));
         }
-        FOR_EACH_LANE (lane, running) {
-            result.vector->words[base + lane] = words[base + sources[lane]];
-        }
+        permute(result.vector->words + base, words + base, sources);
     }
     result.flags |= (data->flags | step->flags | shape->flags) & IS_LOADED;
     worker_set(worker, op->out, result, false);
@@ -107,7 +122,7 @@ static void reduce(Worker *worker, const Op *op, const LaneMask *groups) {
     worker_set(worker, op->out, result, false);
 }
 
-void collectives_run(Worker *worker, const Op *op) {
+VECTORISED void collectives_run(Worker *worker, const Op *op) {
     Collective mode = op->instruction->mode;
     worker_require(worker, mode <= VOTE_BALLOT || mode == REDUCE_LANES);
     const LaneMask *groups = find_groups(worker, op->instruction);

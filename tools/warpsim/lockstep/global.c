@@ -73,7 +73,9 @@ static inline void hold_page(Worker *worker, const Target *target, uint32_t offs
     if (page != worker->held_page) {
         worker_release_page(worker);
         for (unsigned spins = 1;
-             atomic_exchange_explicit(&page->is_locked, true, memory_order_acquire); spins++) {
+             !worker->job->has_one_worker &&
+             atomic_exchange_explicit(&page->is_locked, true, memory_order_acquire);
+             spins++) {
             if (spins % SPINS_BEFORE_YIELDING == 0) {
                 sched_yield();
             }
@@ -265,6 +267,9 @@ uint8_t *global_check(Worker *worker, struct Use *use, const Reach *reach, Direc
             ask_for_owners(worker, target, reach->bytes);
         }
     }
+    if (direction == ACCESS_ATOMIC && !use->is_lazy) { // Its updates make their own claims.
+        return object->data;
+    }
     runs_list(worker, &reach->offsets, reach->bytes);
     if (direction != ACCESS_ATOMIC && is_claimed(worker, use, reach, direction)) {
         return object->data;
@@ -280,23 +285,32 @@ uint8_t *global_check(Worker *worker, struct Use *use, const Reach *reach, Direc
     return object->data;
 }
 
+static void claim_for_atomics(Worker *worker, const Update *update) {
+    const Target *target = update->target;
+    uint32_t *owners = target_owners(target, update->offset / PAGE_BYTES);
+    for (uint32_t at = 0; at < update->bytes; at += 1U << target->cell_bits) {
+        uint32_t *owner = &owners[(update->offset + at) >> target->cell_bits];
+        worker_require(worker, *owner == UPDATED_BY_ATOMICS ||
+                                   (!*owner && (!target->is_partial ||
+                                                target_was_initialised(target, update->offset + at,
+                                                                       BIT(target->cell_bits)))));
+        *owner = UPDATED_BY_ATOMICS;
+    }
+}
+
+// Nearly every update is of one cell, which an earlier one has claimed.
 void global_apply_updates(Worker *worker) {
     worker_await_turn(worker);
-    VECTOR_EACH (update, worker->updates) {
-        const Target *target = update->target;
-        hold_page(worker, target, update->offset, true);
-        uint32_t *owners = target_owners(target, update->offset / PAGE_BYTES);
-        for (uint32_t at = 0; at < update->bytes; at += 1U << target->cell_bits) {
-            uint32_t *owner = &owners[(update->offset + at) >> target->cell_bits];
-            worker_require(worker,
-                           *owner == UPDATED_BY_ATOMICS ||
-                               (!*owner && (!target->is_partial ||
-                                            target_was_initialised(target, update->offset + at,
-                                                                   BIT(target->cell_bits)))));
-            *owner = UPDATED_BY_ATOMICS;
+    VECTOR_EACH (each, worker->updates) {
+        Update update = *each;
+        const Target *target = update.target;
+        hold_page(worker, target, update.offset, true);
+        const uint32_t *owners = target->owners.at;
+        if (update.bytes >> target->cell_bits != 1 || !worker->held_page->is_spelled_out ||
+            owners[update.offset >> target->cell_bits] != UPDATED_BY_ATOMICS) {
+            claim_for_atomics(worker, each);
         }
-        uint8_t *at = target->object->data + update->offset;
-        update_apply(worker, update, at);
+        update_apply(worker, &update, target->object->data + update.offset);
     }
     worker_release_page(worker);
     worker->updates.count = 0;

@@ -134,6 +134,7 @@ static bool run_job(Lockstep *lockstep, Launch *launch, const Record *record) {
                .bases = launch->mode == MODE_CHECK ? bases_of(launch->kernel) : NULL,
                .blocks = extent_size(launch->operation->geometry.grid),
                .may_use_atomic_results = record->interpreted_steps >= STEPS_BEFORE_ATOMIC_RESULTS,
+               .has_one_worker = launch->machine->settings.jobs == 1,
                .wanted_shared_cell_bits = 2,
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .turn_passed = PTHREAD_COND_INITIALIZER};

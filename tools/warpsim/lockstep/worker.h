@@ -50,6 +50,7 @@ typedef struct {
     uint64_t blocks, first_position, stride; // The order of the blocks.
     uint64_t block_steps;                    // The most that one may take.
     bool may_use_atomic_results;
+    bool has_one_worker; // So pages need no locks.
     uint8_t shared_cell_bits, wanted_shared_cell_bits;
     bool orders_warps, wants_warps_ordered; // Shared memory is checked by warp_order.c.
 

@@ -20,9 +20,11 @@ static inline uint32_t f16_result(float value) {
     uint32_t bits = f32_bits(value), magnitude = bits & INT32_MAX;
     uint32_t small = f32_bits(as_f32(magnitude) + 0.5F) - 0x3f000000;
     uint32_t large = (magnitude - 0x38000000 + 0xfff + (magnitude >> 13 & 1)) >> 13;
-    uint32_t is_small = -(uint32_t)(magnitude < 0x38800000), is_nan = -(uint32_t)(magnitude > 0x7f800000);
+    uint32_t is_small = -(uint32_t)(magnitude < 0x38800000),
+             is_nan = -(uint32_t)(magnitude > 0x7f800000);
     large = large < 0x7c00 ? large : 0x7c00;
-    return (bits >> 16 & 0x8000 & ~is_nan) | (small & is_small) | (large & ~is_small) | (is_nan & 0x7fff);
+    return (bits >> 16 & 0x8000 & ~is_nan) | (small & is_small) | (large & ~is_small) |
+           (is_nan & 0x7fff);
 }
 
 // The add instruction, on x[0] and x[1].

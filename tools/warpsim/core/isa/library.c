@@ -164,7 +164,7 @@ static inline bool is_near_tie(double value) {
             float x = as_f32(in[0]->lane[lane]);                                                   \
             double y = (expression);                                                               \
             doubtful |= (LaneMask)(is_near_tie(y) | !(is_in_range)) << lane;                       \
-            out->lane[lane] = f32_bits((float)y);                                                \
+            out->lane[lane] = f32_bits((float)y);                                                  \
         }                                                                                          \
         if (doubtful & active) {                                                                   \
             run_function(out, in, op, doubtful &active);                                           \
@@ -203,8 +203,7 @@ static inline double series_sin(double x, unsigned quarters) {
 
 // With the fraction between 0.7 and 1.4, its logarithm is twice the atanh of a small ratio.
 static inline double series_log(float x) {
-    int32_t doublings =
-        (int32_t)(f32_bits(x) - f32_bits((float)M_SQRT1_2)) >> (FLT_MANT_DIG - 1);
+    int32_t doublings = (int32_t)(f32_bits(x) - f32_bits((float)M_SQRT1_2)) >> (FLT_MANT_DIG - 1);
     double fraction = as_f32(f32_bits(x) - ((uint32_t)doublings << (FLT_MANT_DIG - 1)));
     double ratio = (fraction - 1) / (fraction + 1), sum = 0;
     for (int power = 17; power > 0; power -= 2) {
