@@ -1,5 +1,7 @@
 // Finds an opcode's row and turns it into an AluOp.
-#include "common/text.h"
+#include <stdio.h>
+#include <string.h>
+
 #include "warpsim/core/isa/rows.h"
 
 const AluRow *const ALU_TABLES[] = {
@@ -96,7 +98,8 @@ static bool find_early_mad(const char *opcode, AluOp *op) {
     if (!opcode_match(opcode, "mad [ftz] [sat] f32|f64", &mode)) {
         return false;
     }
-    OWNED char *fused = text_format("fma.rn%s", opcode + strlen("mad"));
+    char fused[sizeof "fma.rn.ftz.sat.f32"];
+    snprintf(fused, sizeof fused, "fma.rn%s", opcode + strlen("mad"));
     return find_in(FLOAT_ROWS, fused, op);
 }
 
