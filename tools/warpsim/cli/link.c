@@ -33,6 +33,8 @@ int link_program(const Clang *clang, const Options *options, const Command *inpu
         command_addf(&command, "-Wl,--wrap=%s", *name);
     }
     command_free(&wrapped);
+    // gold would look for wrappers of a shared library's calls too, which go to the real functions.
+    command_add(&command, "-Wl,--allow-shlib-undefined");
     command_add_split(
         &command,
         "-no-pie -pthread -Wl,--undefined=__wrap_free -ldl -l:libstdc++.so.6 -lm -lgcc_s -o");

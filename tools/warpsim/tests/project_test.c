@@ -103,3 +103,15 @@ Test(project, a_kernel_may_not_reach_a_host_function_and_the_error_quotes_the_so
                               "__global__ void k() { f(); }' >main.cu && \"$0\" main.cu"),
                USAGE, "__host__ __device__ int f() { return rand(); }");
 }
+
+// OpenMP's library is one such.
+Test(project, a_shared_library_may_call_what_the_runtime_wraps) {
+    OWNED char *folder = support_folder();
+    expect_run(run_in(folder,
+                      "echo 'void *dlopen(char *, int);"
+                      "int opens(void) { return !!dlopen(0, 1); }' >opens.c &&"
+                      "echo 'int opens(void); int main(void) { return 6 + opens(); }' >m.c &&"
+                      "cc -shared -fPIC opens.c -o libopens.so -ldl &&"
+                      "LD_LIBRARY_PATH=. \"$0\" m.c -L. -lopens"),
+               7, "");
+}
