@@ -33,7 +33,8 @@ static Span slice_span(const Work *work, const Region *region, const Object *obj
 typedef struct {
     uint8_t *bytes, *shadow;
     uint64_t count;
-    bool has_shadow;
+    bool is_mixed; // Otherwise `shadow` is not filled in, and every byte has `label`.
+    uint8_t label;
 } Chunk;
 
 static uint64_t offset_for_use(const Object *object, uint64_t address, uint64_t bytes) {
@@ -43,9 +44,14 @@ static uint64_t offset_for_use(const Object *object, uint64_t address, uint64_t 
     return address - object->address;
 }
 
+static bool is_uniform(const uint8_t *labels, uint64_t count) {
+    return memcmp(labels, labels + 1, count - 1) == 0;
+}
+
 static bool read_chunk(Device *device, uint64_t address, Chunk *chunk) {
     Object *object = region_object(device, address);
-    chunk->has_shadow = false;
+    chunk->is_mixed = false;
+    chunk->label = 0;
     if (!is_in_simulator(object)) {
         return host_read(device, address, chunk->bytes, chunk->count);
     }
@@ -53,18 +59,32 @@ static bool read_chunk(Device *device, uint64_t address, Chunk *chunk) {
     memcpy(chunk->bytes, object->data + offset, chunk->count);
     if (device->machine.settings.checks && shadow_is_tracked(object)) {
         shadow_refresh(object, offset, chunk->count);
-        memcpy(chunk->shadow, shadow_bytes(object) + offset, chunk->count);
-        chunk->has_shadow =
-            chunk->shadow[0] || memcmp(chunk->shadow, chunk->shadow + 1, chunk->count - 1) != 0;
+        const ObjectShadow *shadow = shadow_of(object);
+        chunk->label = shadow->bytes ? shadow->bytes[offset] : shadow->uniform;
+        if (shadow->bytes && !is_uniform(shadow->bytes + offset, chunk->count)) {
+            memcpy(chunk->shadow, shadow->bytes + offset, chunk->count);
+            chunk->is_mixed = true;
+        }
     }
     return true;
 }
 
+static void fill_with_pattern(const Chunk *chunk, uint32_t pattern) {
+    memcpy(chunk->bytes, &pattern, LESSER(chunk->count, sizeof pattern));
+    for (uint64_t done = sizeof pattern; done < chunk->count; done *= 2) {
+        memcpy(chunk->bytes + done, chunk->bytes, LESSER(done, chunk->count - done));
+    }
+}
+
+// A test of bandwidth copies gibibytes that nothing has written, so one label has a quick way.
 static void poison_for_host(Device *device, const Operation *copy, uint64_t to, uint64_t from,
                             Chunk *chunk) {
     const Object *source = region_object(device, from);
-    uint8_t label = SHADOW_NEVER_WRITTEN;
-    for (uint64_t i = 0; i < chunk->count; i++) {
+    uint8_t label = chunk->is_mixed ? SHADOW_NEVER_WRITTEN : chunk->label;
+    if (!chunk->is_mixed) {
+        fill_with_pattern(chunk, poison_word_at(to));
+    }
+    for (uint64_t i = 0; chunk->is_mixed && i < chunk->count; i++) {
         chunk->bytes[i] = chunk->shadow[i] ? poison_byte(to + i) : chunk->bytes[i];
         label = chunk->shadow[i] && label == SHADOW_NEVER_WRITTEN ? chunk->shadow[i] : label;
     }
@@ -80,10 +100,10 @@ static bool write_chunk(Device *device, uint64_t address, const Chunk *chunk) {
     uint64_t offset = offset_for_use(object, address, chunk->count);
     memcpy(object->data + offset, chunk->bytes, chunk->count);
     object_note_change(object);
-    if (chunk->has_shadow) {
+    if (chunk->is_mixed) {
         memcpy(shadow_bytes(object) + offset, chunk->shadow, chunk->count);
     } else {
-        shadow_fill(object, offset, chunk->count, 0);
+        shadow_fill(object, offset, chunk->count, chunk->label);
     }
     return true;
 }
@@ -91,13 +111,6 @@ static bool write_chunk(Device *device, uint64_t address, const Chunk *chunk) {
 // A device that has grown can hold more than this machine can.
 static bool has_outgrown_machine(const Device *device) {
     return device->machine.memory.has_grown && memory_is_exhausted();
-}
-
-static void fill_with_pattern(const Chunk *chunk, uint32_t pattern) {
-    memcpy(chunk->bytes, &pattern, LESSER(chunk->count, sizeof pattern));
-    for (uint64_t done = sizeof pattern; done < chunk->count; done *= 2) {
-        memcpy(chunk->bytes + done, chunk->bytes, LESSER(done, chunk->count - done));
-    }
 }
 
 static bool move_row(Device *device, const Work *work, const Operation *operation, uint64_t to,
@@ -115,7 +128,7 @@ static bool move_row(Device *device, const Work *work, const Operation *operatio
         if (from && !read_chunk(device, from + done, chunk)) {
             return false;
         }
-        if (chunk->has_shadow && region_host_can_reach(target)) {
+        if ((chunk->is_mixed || chunk->label) && region_host_can_reach(target)) {
             poison_for_host(device, operation, to + done, from + done, chunk);
         }
         if (!write_chunk(device, to + done, chunk) || has_outgrown_machine(device)) {

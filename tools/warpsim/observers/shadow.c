@@ -3,7 +3,7 @@
 #include "warpsim/core/machine/bytes.h"
 #include "warpsim/core/machine/events.h"
 
-static ObjectShadow *shadow_of(Object *object) {
+ObjectShadow *shadow_of(Object *object) {
     if (!SLOT(object, initialisation)) {
         ObjectShadow *shadow = NEW(ObjectShadow);
         shadow->uniform = shadow_is_tracked(object) ? SHADOW_NEVER_WRITTEN : 0;
@@ -32,13 +32,31 @@ void shadow_fill(Object *object, uint64_t offset, uint64_t bytes, uint8_t label)
     }
 }
 
+VECTORISED static uint64_t count_poison(const uint32_t *words, uint64_t count) {
+    uint64_t found = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        found += words[i] == POISON_WORD;
+    }
+    return found;
+}
+
+// Nearly always the host has written all of the bytes or none, and no label needs a look.
 void shadow_refresh(Object *object, uint64_t offset, uint64_t bytes) {
-    if (!object_is_mapped(object) || !shadow_is_tracked(object)) {
+    if (!object_is_mapped(object) || !shadow_is_tracked(object) || !bytes) {
+        return;
+    }
+    const uint32_t *words = (const uint32_t *)object->data;
+    uint64_t first = offset / sizeof *words,
+             count = (offset + bytes - 1) / sizeof *words - first + 1;
+    uint64_t poisoned = count_poison(words + first, count);
+    if (poisoned == count) {
         return;
     }
     uint8_t *shadow = shadow_bytes(object);
-    const uint32_t *words = (const uint32_t *)object->data;
-    for (uint64_t at = offset; at < offset + bytes; at++) {
+    if (!poisoned) {
+        memset(shadow + offset, 0, bytes);
+    }
+    for (uint64_t at = offset; poisoned && at < offset + bytes; at++) {
         shadow[at] = words[at / sizeof *words] == POISON_WORD ? shadow[at] : 0;
     }
 }

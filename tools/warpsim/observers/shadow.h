@@ -26,7 +26,8 @@ static inline bool shadow_is_tracked(const Object *object) {
     return shadow ? shadow->bytes || shadow->uniform : object->kind != OBJECT_MIRROR;
 }
 
-uint8_t *shadow_bytes(Object *object);
+ObjectShadow *shadow_of(Object *object);
+uint8_t *shadow_bytes(Object *object); // Spells the labels out, if they were uniform.
 void shadow_fill(Object *object, uint64_t offset, uint64_t bytes, uint8_t label);
 
 // The host writes mapped memory unseen, so there a byte is unwritten only while it holds poison.
