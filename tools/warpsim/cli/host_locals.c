@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/files.h"
+#include "warpsim/cli/host_loops.h"
 #include "warpsim/cli/machine_fault.h"
 #include "warpsim/cli/status.h"
 
@@ -65,7 +66,8 @@ static char *add_calls(const char *ir) {
 
 int host_locals_compile(const Clang *clang, const char *path) {
     OWNED char *ir = file_read(path, NULL);
-    OWNED char *watched = ir ? add_calls(ir) : NULL;
+    OWNED char *guarded = ir ? host_loops_guard_calls(ir) : NULL;
+    OWNED char *watched = guarded ? add_calls(guarded) : NULL;
     OWNED char *watched_path = text_format("%s.ll", path);
     if (!watched || !file_write_text(watched_path, watched)) {
         return machine_fault_writing(watched_path);

@@ -13,10 +13,15 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include "warpsim/core/program/address.h"
 #include "warpsim/include/driver_types.h"
 #include "warpsim/runtime/extents.h"
+#include "warpsim/runtime/zones.h"
 
 uint64_t warpsim_epoch = 1, warpsim_watched_start, warpsim_watched_bytes;
+
+bool warpsim_watched_zones[ZONE_COUNT] = {
+    [WIDE_SLOTS_START >> ZONE_BITS...(GLOBAL_SLOTS_END - 1) >> ZONE_BITS] = true};
 
 static struct {
     pthread_mutex_t lock;
@@ -118,6 +123,9 @@ bool warpsim_copy_safely(void *to, const void *from, size_t bytes) {
 
 static void watch(uint64_t start, uint64_t bytes) {
     uint64_t end = start + bytes, old_end = warpsim_watched_start + warpsim_watched_bytes;
+    for (uint64_t zone = start >> ZONE_BITS; zone <= end >> ZONE_BITS; zone++) {
+        warpsim_watched_zones[zone % ZONE_COUNT] = true;
+    }
     if (warpsim_watched_bytes) {
         start = start < warpsim_watched_start ? start : warpsim_watched_start;
         end = end > old_end ? end : old_end;

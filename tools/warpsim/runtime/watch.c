@@ -8,6 +8,7 @@
 #include "warpsim/runtime/extents.h"
 #include "warpsim/runtime/link.h"
 #include "warpsim/runtime/poison.h"
+#include "warpsim/runtime/zones.h"
 
 enum { REMEMBERED_RANGES = 8, MOST_FOLLOWED_COPIES = 4096 };
 
@@ -57,12 +58,14 @@ static __thread struct {
     const void *loaded, *stored;
     size_t bytes;
 } suspect;
+__thread bool warpsim_has_suspect;
 
 __attribute__((destructor)) void warpsim_watch_settle(void) {
     static bool has_reported;
     Message question = {MESSAGE_POISON, suspect.site, {W(suspect.loaded), suspect.bytes}};
     uint8_t copy = 0;
     suspect.site = 0;
+    warpsim_has_suspect = false;
     bool is_copied = question.site && suspect.stored &&
                      warpsim_copy_safely(&copy, suspect.stored, 1) &&
                      copy == poison_byte(suspect.bytes < 4 ? W(suspect.loaded) : 0);
@@ -101,6 +104,7 @@ static void check_poison(const void *pointer, size_t bytes, uint64_t site) {
     if (is_poison(pointer, bytes)) {
         warpsim_watch_settle();
         suspect = (__typeof__(suspect)){site, pointer, NULL, bytes};
+        warpsim_has_suspect = true;
     }
 }
 

@@ -284,3 +284,43 @@ SCENARIO(assertion_nobody_checks) {
     insist<<<1, 1>>>(0);
     cudaDeviceSynchronize();
 }
+
+// The compiler cannot unroll a loop to this, and a loop's accesses are checked by other code.
+static volatile int trips = 32;
+
+SCENARIO(loop_reads_registered_memory_too_soon) {
+    static int values[32];
+    int *mapped, sum = 0, count = trips;
+    CHECK(cudaHostRegister(values, sizeof values, cudaHostRegisterMapped));
+    CHECK(cudaHostGetDevicePointer(&mapped, values, 0));
+    fill<<<1, 32>>>(mapped, 1);
+    for (int i = 0; i < count; i++) {
+        sum += values[i]; // <- missing-sync
+    }
+    EXPECT(sum == 32);
+    CHECK(cudaDeviceSynchronize());
+    CHECK(cudaHostUnregister(values));
+}
+
+SCENARIO(loop_adds_up_unwritten_bytes_from_an_odd_address) {
+    Array<char> device(32);
+    alignas(4) char bytes[40] = {0};
+    int sum = 0, count = trips;
+    CHECK(cudaMemcpy(bytes + 1, device, 32, cudaMemcpyDeviceToHost));
+    for (int i = 0; i < count; i++) {
+        sum += bytes[i]; // <- uninitialised
+    }
+    // says: the host reads its copy of
+    printf("%d\n", sum);
+}
+
+SCENARIO(loop_only_copies_unwritten_values) {
+    Array<int> device(32);
+    static int values[32], spread[64];
+    int count = trips;
+    CHECK(cudaMemcpy(values, device, sizeof values, cudaMemcpyDeviceToHost));
+    for (int i = 0; i < count; i++) {
+        spread[2 * i] = values[i];
+    }
+    EXPECT(spread[trips - 1] == 0);
+}
