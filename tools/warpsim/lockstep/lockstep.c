@@ -5,6 +5,7 @@
 
 #include "warpsim/core/exec/schedule.h"
 #include "warpsim/core/machine/events.h"
+#include "warpsim/lockstep/interpreted.h"
 #include "warpsim/lockstep/repeat.h"
 #include "warpsim/lockstep/target.h"
 
@@ -28,6 +29,7 @@ enum { STEPS_BEFORE_ATOMIC_RESULTS = 1 << 27 };
 typedef struct {
     uint64_t misses; // The launches that have gone by since one got through.
     uint64_t interpreted_steps;
+    bool may_repeat_interpreted;
 } Record;
 
 typedef struct Lockstep {
@@ -126,6 +128,16 @@ static void commit(const Job *job) {
     races_defer(job->launch, uses, job->target_count);
 }
 
+static void remember(Lockstep *lockstep, const Job *job) {
+    // Each launch draws its own order of atomics. Where that can show, it has to be run.
+    Summary summary = {job->launch, job->targets, .count = job->target_count,
+                       .steps = job->shows_order ? 0 : job->steps, .is_steered = job->is_steered};
+    for (size_t i = 0; i < summary.count; i++) {
+        summary.uses[i] = target_use(&job->targets[i]);
+    }
+    repeat_remember(&lockstep->repeats, &summary);
+}
+
 static bool run_job(Lockstep *lockstep, Launch *launch, const Record *record) {
     Job job = {.launch = launch,
                .routines = &lockstep->routines,
@@ -154,7 +166,7 @@ static bool run_job(Lockstep *lockstep, Launch *launch, const Record *record) {
             }
         }
         if (!job.outcome) {
-            repeat_remember(&lockstep->repeats, &job);
+            remember(lockstep, &job);
         }
         for (Target *target = job.targets; target < job.targets + job.target_count; target++) {
             if (job.outcome) {
@@ -185,6 +197,11 @@ void lockstep_note_interpreted(const Launch *launch) {
     if (was_short && record->interpreted_steps >= STEPS_BEFORE_ATOMIC_RESULTS) {
         record->misses = 0;
     }
+    Summary summary;
+    if (launch->machine->settings.jobs && interpreted_summarise(launch, &summary)) {
+        record->may_repeat_interpreted = true;
+        repeat_remember(&launch->machine->lockstep->repeats, &summary);
+    }
 }
 
 bool lockstep_run(Launch *launch) {
@@ -197,9 +214,11 @@ bool lockstep_run(Launch *launch) {
     // A kernel that keeps being given up is tried less and less often.
     bool is_due = !(record->misses & (record->misses - 1));
     bool has_run =
-        is_due && (repeat_skip(&lockstep->repeats, launch) || run_job(lockstep, launch, record));
+        (is_due || record->may_repeat_interpreted) && repeat_skip(&lockstep->repeats, launch);
+    if (!has_run && is_due) {
+        has_run = launch->operation->ran_in_lockstep = run_job(lockstep, launch, record);
+    }
     record->misses = has_run ? 0 : record->misses + 1;
     machine->steps += launch->steps;
-    launch->operation->ran_in_lockstep = has_run;
     return has_run;
 }

@@ -18,7 +18,7 @@
 //   target        the records of a global object, and how to undo its writes
 //   spares        memory for those records, kept from launch to launch
 //   crew          the threads that take the blocks
-//   repeat        launches that need not be run again
+//   repeat, interpreted   launches that need not be run again
 //
 // It gives up on whatever it does not know: an opcode, or an observer that is not in VOUCHED_FOR.
 // An observer that learns a new check must leave that list, or have the check mirrored here.

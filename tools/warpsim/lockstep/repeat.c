@@ -44,10 +44,10 @@ typedef struct Repeat {
     uint64_t versions[MOST_TARGETS]; // When the launch last ended.
     size_t count;
     uint64_t steps, destroyed_textures, kept_bytes;
-    uint64_t inputs, outputs; // Fingerprints.
-    uint64_t misses;          // The launches since its inputs last matched.
-    bool is_steered;
-    bool has_inputs;    // They were taken just before the launch that is running.
+    uint64_t inputs, outputs;   // Fingerprints.
+    uint64_t misses;            // The launches since its inputs last matched.
+    const Operation *inputs_of; // The launch before which they were taken, or NULL.
+    bool is_steered, is_interpreted;
     bool has_outputs;   // A whole run has turned those inputs into them.
     bool wants_results; // Something else writes the outputs between launches.
 } Repeat;
@@ -140,12 +140,12 @@ static void drop_results(Repeats *repeats, Repeat *repeat) {
     repeat->kept_bytes = 0;
 }
 
-static void keep_results(Repeats *repeats, Repeat *repeat, const Job *job) {
+static void keep_results(Repeats *repeats, Repeat *repeat, const Target *targets) {
     for (size_t i = 0; i < repeat->count; i++) {
         const DeferredUse *use = &repeat->uses[i];
         Result *result = &repeat->results[i];
         uint64_t bytes = use->writes ? use->end - use->start : 0;
-        const Target *target = job->targets;
+        const Target *target = targets;
         while (target->object != use->object) {
             target++;
         }
@@ -251,10 +251,11 @@ static bool has_same_contents(Repeats *repeats, Repeat *repeat, const Launch *la
     // A launch whose inputs keep changing is looked at less and less often.
     bool is_due = !(repeat->misses & (repeat->misses - 1));
     repeat->misses += !is_due;
-    repeat->has_inputs = is_due && may_repeat(repeat, launch) && is_worth_a_look(repeat);
-    uint64_t inputs = repeat->has_inputs ? fingerprint(launch->machine, repeat, false) : 0;
-    if (!repeat->has_inputs || !repeat->has_outputs || inputs != repeat->inputs) {
-        repeat->misses += repeat->has_inputs && repeat->has_outputs;
+    bool has_inputs = is_due && may_repeat(repeat, launch) && is_worth_a_look(repeat);
+    repeat->inputs_of = has_inputs ? launch->operation : NULL;
+    uint64_t inputs = has_inputs ? fingerprint(launch->machine, repeat, false) : 0;
+    if (!has_inputs || !repeat->has_outputs || inputs != repeat->inputs) {
+        repeat->misses += has_inputs && repeat->has_outputs;
         repeat->inputs = inputs;
         repeat->has_outputs = repeat->wants_results = false;
         drop_results(repeats, repeat);
@@ -270,7 +271,7 @@ bool repeat_skip(Repeats *repeats, Launch *launch) {
     Repeat *repeat = find(repeats, launch);
     bool is_checked = launch->mode == MODE_CHECK;
     bool is_in_place = may_repeat(repeat, launch) && is_undisturbed(launch->machine, repeat);
-    repeat->has_inputs = false;
+    repeat->inputs_of = NULL;
     if (!(is_in_place || has_same_contents(repeats, repeat, launch)) ||
         (is_checked && !defer_again(repeat, launch))) {
         return false;
@@ -281,44 +282,45 @@ bool repeat_skip(Repeats *repeats, Launch *launch) {
     }
     repeat->operation = launch->operation;
     launch->operation->was_repeated = true;
+    launch->operation->ran_in_lockstep = !repeat->is_interpreted;
     launch->steps = repeat->steps;
     return true;
 }
 
 // The threads may have come upon the objects in another order.
-static bool has_same_uses(const Repeat *repeat, const Job *job) {
+static bool has_same_uses(const Repeat *repeat, const Summary *summary) {
     size_t found = 0;
-    for (const Target *target = job->targets; target < job->targets + job->target_count; target++) {
-        DeferredUse now = target_use(target);
+    for (const DeferredUse *now = summary->uses; now < summary->uses + summary->count; now++) {
         for (const DeferredUse *use = repeat->uses; use < repeat->uses + repeat->count; use++) {
-            found += use->object == now.object && use->start == now.start && use->end == now.end &&
-                     use->reads == now.reads && use->writes == now.writes;
+            found += use->object == now->object && use->start == now->start &&
+                     use->end == now->end && use->reads == now->reads && use->writes == now->writes;
         }
     }
-    return found == repeat->count && found == job->target_count;
+    return found == repeat->count && found == summary->count;
 }
 
-void repeat_remember(Repeats *repeats, const Job *job) {
-    Repeat *repeat = find(repeats, job->launch);
+void repeat_remember(Repeats *repeats, const Summary *summary) {
+    const Launch *launch = summary->launch;
+    Repeat *repeat = find(repeats, launch);
     drop_results(repeats, repeat);
-    repeat->operation = job->launch->operation;
-    repeat->is_steered = job->is_steered;
-    repeat->destroyed_textures = count_destroyed_textures(job->launch->machine);
-    // Each launch draws its own order of atomics. Where that can show, it has to be run.
-    repeat->steps = job->shows_order ? 0 : job->steps;
-    repeat->has_outputs = repeat->has_inputs && has_same_uses(repeat, job);
+    repeat->operation = launch->operation;
+    repeat->is_steered = summary->is_steered;
+    repeat->is_interpreted = !summary->targets;
+    repeat->destroyed_textures = count_destroyed_textures(launch->machine);
+    repeat->steps = summary->steps;
+    repeat->has_outputs = repeat->inputs_of == launch->operation && has_same_uses(repeat, summary);
     if (!repeat->has_outputs) {
-        repeat->count = job->target_count;
+        repeat->count = summary->count;
         for (size_t i = 0; i < repeat->count; i++) {
-            repeat->uses[i] = target_use(&job->targets[i]);
+            repeat->uses[i] = summary->uses[i];
             repeat->fingerprints[i] = (Fingerprint){0};
-            repeat->versions[i] = version_of(job->launch->machine, job->targets[i].object);
         }
+        note_versions(launch->machine, repeat);
         return;
     }
-    note_versions(job->launch->machine, repeat);
-    repeat->outputs = fingerprint(job->launch->machine, repeat, true);
-    if (repeat->wants_results) {
-        keep_results(repeats, repeat, job);
+    note_versions(launch->machine, repeat);
+    repeat->outputs = fingerprint(launch->machine, repeat, true);
+    if (repeat->wants_results && summary->targets) {
+        keep_results(repeats, repeat, summary->targets);
     }
 }

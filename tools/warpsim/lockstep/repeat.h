@@ -4,6 +4,7 @@
 #pragma once
 
 #include "warpsim/lockstep/worker.h"
+#include "warpsim/observers/race_deferred.h"
 
 enum { REMEMBERED_LAUNCHES = 16 };
 
@@ -13,8 +14,18 @@ typedef struct {
     uint64_t kept_bytes;
 } Repeats;
 
+// What a launch has done.
+typedef struct {
+    const Launch *launch;
+    const Target *targets; // One for each use, or NULL if it was interpreted.
+    DeferredUse uses[MOST_TARGETS];
+    size_t count;
+    uint64_t steps;  // 0 if it must never be skipped.
+    bool is_steered; // Some branch or address may have depended on what was in memory.
+} Summary;
+
 // True if the launch now counts as run.
 bool repeat_skip(Repeats *repeats, Launch *launch);
 
 // Call when a launch that was not skipped has got through, and its writes are committed.
-void repeat_remember(Repeats *repeats, const Job *job);
+void repeat_remember(Repeats *repeats, const Summary *summary);

@@ -1,4 +1,4 @@
-// Which launches go in lockstep, and which of those are skipped as repeats. Either way the output
+// Which launches go in lockstep, and which are skipped as repeats. Either way the output
 // must be the interpreter's.
 #include "warpsim/tests/simulator.h"
 
@@ -36,8 +36,8 @@ static void run_cases(const Case *cases, size_t count, bool compares) {
         int in_lockstep = count_in(json, "\"lockstep\":true");
         int repeated = count_in(json, "\"repeated\":true");
         cr_expect(in_lockstep == each->in_lockstep && repeated == each->repeated,
-                  "%s has %d launches in lockstep, of which %d are repeats", each->name,
-                  in_lockstep, repeated);
+                  "%s has %d launches in lockstep, and %d repeats", each->name, in_lockstep,
+                  repeated);
         if (compares) {
             expect_run(run_case(folder, "--interpret", each->name), result.status, result.output);
         }
@@ -83,6 +83,8 @@ Test(quick_launches, streams_barriers_textures_and_repeats_keep_their_checks) {
         {"barrier_after_a_return", NULL, 1},
         {"barrier_inside_an_if", "error: barrier"},
         {"results_of_atomics_at_first"},
+        {"interpreted_timing_loop", NULL, 0, 4},
+        {"copy_beside_an_interpreted_repeat", "error: race", 0, 5},
     };
     run_cases(ALL, COUNT_OF(ALL), true);
 }

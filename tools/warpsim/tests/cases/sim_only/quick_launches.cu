@@ -1,5 +1,7 @@
 // Launches that must stay in lockstep or be skipped, and beside them the mistakes that must not get
 // through that way. quick_launches_test.c says what is expected of each.
+#include <cuda_pipeline.h>
+
 #include "../scenario.h"
 
 constexpr int THREADS = 64, BLOCKS = 4, COUNT = BLOCKS * THREADS, REPEATS = 6;
@@ -432,4 +434,42 @@ SCENARIO(results_of_atomics_later) {
 }
 SCENARIO(results_of_atomics_that_collide) {
     fill_places(560000, 2);
+}
+
+// cp.async has it interpreted, and the loop makes it long enough to be worth skipping.
+__global__ void add_slowly(int *out, const int *in) {
+    __shared__ int staged[THREADS];
+    __pipeline_memcpy_async(&staged[threadIdx.x], &in[global_index()], sizeof(int));
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    int sum = 0;
+    for (int i = 0; i < 1000; i++) {
+        sum += staged[threadIdx.x];
+    }
+    out[global_index()] = sum / 1000 + 1;
+}
+
+SCENARIO(interpreted_timing_loop) {
+    Array<int> in(COUNT, 0, 1), out(COUNT);
+    for (int i = 0; i < REPEATS; i++) {
+        if (i == REPEATS / 2) {
+            CHECK(cudaMemset(in + 7, 0, sizeof(int)));
+        }
+        add_slowly<<<BLOCKS, THREADS>>>(out, in);
+        EXPECT(out.get(7) == (i < REPEATS / 2 ? 8 : 1));
+    }
+    for (int i = 0; i < REPEATS; i++) {
+        add_slowly<<<BLOCKS, THREADS>>>(in, in);
+    }
+    EXPECT(in.get(7) == REPEATS);
+}
+
+SCENARIO(copy_beside_an_interpreted_repeat) {
+    Array<int> in(COUNT, 0, 1), out(COUNT);
+    Stream stream, other;
+    for (int i = 0; i < REPEATS; i++) {
+        CHECK(cudaStreamSynchronize(stream));
+        add_slowly<<<BLOCKS, THREADS, 0, stream>>>(out, in);
+    }
+    CHECK(cudaMemsetAsync(in, 0, sizeof(int), other));
 }
