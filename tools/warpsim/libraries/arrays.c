@@ -215,6 +215,7 @@ void array_load(Run *run, OpenArray *open, bool is_read) {
     if (array->is_on_host) {
         memcpy(open->values, array->constant, sizeof array->constant);
     } else if (is_read && open->object) {
+        open->was_read = true;
         refresh_mirror(run, open);
         visit_all(run, open, load_piece);
     }

@@ -13,12 +13,14 @@ typedef struct {
     // Where the current item lies. `object` is NULL if the item does not use the array.
     Object *object;
     uint64_t offset, bytes;
+    bool was_read; // By any item.
 } OpenArray;
 
 typedef struct Run {
     Device *device;
     const Job *job;
     const Work *work;
+    uint64_t first_step; // The machine's count before the job.
     int64_t item;
     OpenArray arrays[MAX_JOB_ARRAYS];
 

@@ -130,6 +130,7 @@ void blas_gemm(Job *job) {
     if (!handle || !type || job->error || !blas_begin(job, compute_gemm, scale)) {
         return;
     }
+    job->is_pure = true;
     job->details = find_rounding(handle, type);
     int64_t m = job_number(job, "m"), n = job_number(job, "n"), k = job_number(job, "k");
     const JobArray *a = blas_operand(job, "A", "transa", m, k);

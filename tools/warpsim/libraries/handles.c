@@ -45,12 +45,21 @@ void *library_handle_find(Job *job) {
     return find(job, job->library->handle, NULL);
 }
 
+// cuSPARSE has a second name for each type, for a descriptor that is only read.
+static char *kind_of(const Job *job, const char *name) {
+    const char *type = signature_find(job->signature, name)->type, *mark = strstr(type, "Const");
+    return mark ? text_format("%.*s%s", (int)(mark - type), type, mark + strlen("Const"))
+                : text_copy(type);
+}
+
 void *library_descriptor_create(Job *job, const char *name, size_t bytes) {
-    return create(job, name, signature_find(job->signature, name)->type, bytes);
+    OWNED char *kind = kind_of(job, name);
+    return create(job, name, describe(&job->device->machine, "%s", kind), bytes);
 }
 
 void *library_descriptor_find(Job *job, const char *name) {
-    return find(job, name, signature_find(job->signature, name)->type);
+    OWNED char *kind = kind_of(job, name);
+    return find(job, name, kind);
 }
 
 void *library_handle_use(Job *job) {

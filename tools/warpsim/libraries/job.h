@@ -7,6 +7,7 @@
 #include "warpsim/include/cublasLt.h"
 #include "warpsim/include/cufft.h"
 #include "warpsim/include/curand.h"
+#include "warpsim/include/cusparse.h"
 #include "warpsim/libraries/host_libraries.h"
 #include "warpsim/libraries/signatures.h"
 
@@ -24,6 +25,7 @@ typedef struct Libraries {
     Table signatures;
     VECTOR(struct LibraryHandle *) handles;
     void *loaded[HOST_LIBRARY_COUNT];
+    struct LibraryRepeat *repeat;
     union RandLane *spare_lanes; // Those of a generator that has been destroyed.
 } Libraries;
 
@@ -73,6 +75,7 @@ typedef struct Job {
     size_t array_count;
     int64_t items;
     uint64_t stream;
+    bool is_pure;              // The arguments, `details` and the inputs decide all that it does.
     bool is_for_host;          // It is done at once, and in no stream.
     const char *layout_advice; // For when an array does not fit.
 } Job;
@@ -87,6 +90,7 @@ typedef void JobHandler(Job *job);
 #include "warpsim/include/warpsim/libraries/cublaslt.def"
 #include "warpsim/include/warpsim/libraries/cufft.def"
 #include "warpsim/include/warpsim/libraries/curand.def"
+#include "warpsim/include/warpsim/libraries/cusparse.def"
 #undef __WARPSIM_FUNCTION
 #undef __WARPSIM_UNSIMULATED
 

@@ -25,6 +25,9 @@ static const Routine CUFFT[] = {
 static const Routine CURAND[] = {
 #include "warpsim/include/warpsim/libraries/curand.def"
 };
+static const Routine CUSPARSE[] = {
+#include "warpsim/include/warpsim/libraries/cusparse.def"
+};
 
 static const struct {
     Library library;
@@ -45,6 +48,11 @@ static const struct {
       .parts = {CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH}},
      CURAND,
      COUNT_OF(CURAND)},
+    {{"cusparse", "handle", __WARPSIM_CUSPARSE, CUSPARSE_STATUS_NOT_INITIALIZED,
+      CUSPARSE_STATUS_INVALID_VALUE, CUSPARSE_VERSION,
+      .parts = {CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH}},
+     CUSPARSE,
+     COUNT_OF(CUSPARSE)},
 };
 
 static const Routine *find_routine(uint64_t number, const Library **library) {

@@ -1,4 +1,4 @@
-// cuBLAS, cuFFT and cuRAND, as the device serves them.
+// cuBLAS, cuFFT, cuRAND and cuSPARSE, as the device serves them.
 //
 // A function's handler checks its arguments and describes a Job: the arrays that it uses, and a
 // function that computes. run.c queues that in a stream like a kernel. For each item of a batch it
@@ -7,8 +7,8 @@
 //
 //   elements, signatures, host_libraries     types, parameters, and OpenBLAS and FFTW
 //   job, handles                             a call being described
-//   footprint, arrays, run                   its memory, and running it
-//   blas*, lt*, fft*, rand                   the handlers
+//   footprint, arrays, repeat, run           its memory, and running it
+//   blas*, lt*, fft*, rand, sparse*          the handlers
 #pragma once
 
 #include "warpsim/api/device.h"

@@ -5,6 +5,7 @@
 #include "warpsim/api/host_extents.h"
 #include "warpsim/api/regions.h"
 #include "warpsim/api/streams.h"
+#include "warpsim/libraries/repeat.h"
 #include "warpsim/observers/gaps.h"
 
 OpenArray *run_array(Run *run, const char *name) {
@@ -111,11 +112,13 @@ static void check_order(Run *run, const Operation *operation) {
 // `operation` is NULL for work that the host does.
 static void run_items(Device *device, const Work *work, const Operation *operation) {
     const Job *job = work->job;
-    Run run = {device, job, work};
+    Run run = {device, job, work, device->machine.steps};
     for (size_t i = 0; i < job->array_count; i++) {
         run.arrays[i].array = &job->arrays[i];
     }
-    for (; run.item < job->items && !device->machine.is_interrupted && load_item(&run);
+    bool is_repeat = library_repeat_skip(&run);
+    for (;
+         !is_repeat && run.item < job->items && !device->machine.is_interrupted && load_item(&run);
          run.item++) {
         job->compute(&run);
         if (device->must_stop) {
@@ -125,6 +128,9 @@ static void run_items(Device *device, const Work *work, const Operation *operati
     }
     if (operation) {
         check_order(&run, operation);
+    }
+    if (!is_repeat) {
+        library_repeat_remember(&run);
     }
     for (size_t i = 0; i < job->array_count; i++) {
         free(run.arrays[i].values);

@@ -4,6 +4,7 @@
 #include "warpsim/include/cuda_runtime_api.h"
 #include "warpsim/include/cufft.h"
 #include "warpsim/include/curand.h"
+#include "warpsim/include/cusparse.h"
 #include "warpsim/include/nvrtc.h"
 #include "warpsim/runtime/entry_points.h"
 

@@ -1,4 +1,4 @@
-// The program's side of cuBLAS, cuFFT and cuRAND. include/warpsim/libraries/calls.h calls it.
+// The program's side of the libraries. include/warpsim/libraries/calls.h calls it.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #include <stdarg.h>
 #include <string.h>
@@ -13,9 +13,9 @@ static bool mentions(const char *declaration, size_t length, const char *word) {
 
 // An integer is widened with its sign, and a float has already been made a double.
 static uint64_t take_argument(const char *declaration, size_t length, va_list *arguments) {
-    static const char *const WIDE[] = {"*",        "long",     "size_t",
-                                       "Handle_t", "Stream_t", "Generator_t",
-                                       "Desc_t",   "Layout_t", "Preference_t"};
+    static const char *const WIDE[] = {
+        "*",           "long",   "size_t",   "Handle_t",     "Stream_t",
+        "Generator_t", "Desc_t", "Layout_t", "Preference_t", "Descr_t"};
     for (size_t i = 0; i < sizeof WIDE / sizeof *WIDE; i++) {
         if (mentions(declaration, length, WIDE[i])) {
             return va_arg(*arguments, uint64_t);
@@ -53,6 +53,7 @@ ENTRY(cublas);
 ENTRY(cublasLt);
 ENTRY(cufft);
 ENTRY(curand);
+ENTRY(cusparse);
 
 int __warpsim_library_status(int result, int otherwise) {
     if (!result) {

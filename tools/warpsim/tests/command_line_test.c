@@ -43,7 +43,7 @@ Test(command_line, a_missing_part_of_the_runtime_is_refused_by_name_only_if_it_i
 }
 
 Test(command_line, a_library_is_refused_by_name) {
-    OWNED char *source = write_source("library.cu", "\n#include <cusparse.h>\nint main() {}\n");
+    OWNED char *source = write_source("library.cu", "\n#include <cusolverDn.h>\nint main() {}\n");
     expect_run(simulate(source), UNSUPPORTED, "library.cu:2: error: unsupported: ");
 }
 

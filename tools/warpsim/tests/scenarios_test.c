@@ -218,10 +218,11 @@ Test(scenarios, textures_and_surfaces_follow_the_guide_and_their_misuse_is_named
     run_file(CASES "sim_only/textures.cu");
 }
 
-Test(scenarios, cublas_cufft_and_curand_compute_and_their_misuse_is_named) {
+Test(scenarios, the_libraries_compute_and_their_misuse_is_named) {
     static const char PATH[] = CASES "sim_only/libraries.cu";
     OWNED char *folder = support_folder();
-    expect_run(simulate("--build", folder, PATH, "-lcublas", "-lcublasLt", "-lcufft", "-lcurand"),
+    expect_run(simulate("--build", folder, PATH, "-lcublas", "-lcublasLt", "-lcufft", "-lcurand",
+                        "-lcusparse"),
                0, "");
     run_built(PATH, folder, "--devices=2");
 }

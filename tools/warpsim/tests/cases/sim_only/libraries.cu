@@ -1,9 +1,10 @@
-// Right and wrong uses of cuBLAS, cuFFT and cuRAND. Results are compared with plain loops.
+// Right and wrong uses of the simulated libraries. Results are compared with plain loops.
 #include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cufft.h>
 #include <curand.h>
 #include <curand_kernel.h>
+#include <cusparse.h>
 
 #include "../scenario.h"
 
@@ -626,4 +627,166 @@ SCENARIO(a_state_was_never_set_up) {
     Array<float> numbers(4);
     draw_from<<<1, 4>>>(states, numbers);
     wait();
+}
+
+// -- Repeats
+
+SCENARIO(a_repeated_product_follows_every_change) {
+    Blas blas;
+    Array<float> a(4, 1), b(4, 1), c(4);
+    float alpha = 1, beta = 0;
+    auto product = [&] {
+        for (int i = 0; i < 2; i++) {
+            OK(cublasSgemm(blas, PLAIN, PLAIN, 2, 2, 2, &alpha, a, 2, b, 2, &beta, c, 2));
+        }
+        return c.get(3);
+    };
+    EXPECT(product() == 2);
+    alpha = 3;
+    EXPECT(product() == 6);
+    CHECK(cudaMemset(c, 0, 4 * sizeof(float)));
+    EXPECT(product() == 6);
+    CHECK(cudaMemset(a, 0, 2 * sizeof(float)));
+    EXPECT(product() == 3);
+    beta = 1;
+    EXPECT(product() == 9);
+}
+
+SCENARIO(a_repeated_product_races_like_any_other) {
+    Blas blas;
+    Stream streams[2];
+    Array<float> a(4, 1), c(4);
+    for (Stream &stream : streams) {
+        OK(cublasSetStream(blas, stream));
+        cublasSgemm(blas, PLAIN, PLAIN, 2, 2, 2, &ONE, a, 2, a, 2, &ZERO, c, 2); // <- race
+    }
+}
+
+// -- cuSPARSE
+
+constexpr cusparseIndexType_t INTS = CUSPARSE_INDEX_32I;
+constexpr cusparseOperation_t AS_IT_IS = CUSPARSE_OPERATION_NON_TRANSPOSE;
+
+// About a third of the elements of `dense`, which is stored by rows. The others become 0.
+struct Thinned {
+    static constexpr int ROOM = 64;
+    Numbers<int> lines{ROOM}, others{ROOM};
+    Numbers<float> dense{ROOM}, values{ROOM};
+    cusparseSpMatDescr_t matrix;
+
+    Thinned(int rows, int columns, cusparseFormat_t format, int base) {
+        bool by_columns = format == CUSPARSE_FORMAT_CSC;
+        int count = 0, offsets[ROOM] = {base};
+        for (int line = 0; line < (by_columns ? columns : rows); line++) {
+            for (int other = 0; other < (by_columns ? rows : columns); other++) {
+                float &value = dense[by_columns ? other * columns + line : line * columns + other];
+                value = below(3) ? 0 : value;
+                lines[count] = line + base, others[count] = other + base, values[count] = value;
+                count += value != 0;
+            }
+            offsets[line + 1] = count + base;
+        }
+        auto first = (cusparseIndexBase_t)base;
+        if (format == CUSPARSE_FORMAT_COO) {
+            OK(cusparseCreateCoo(&matrix, rows, columns, count, lines, others, values, INTS, first,
+                                 CUDA_R_32F));
+            return;
+        }
+        memcpy(lines, offsets, sizeof offsets);
+        OK((by_columns ? cusparseCreateCsc : cusparseCreateCsr)(
+            &matrix, rows, columns, count, lines, others, values, INTS, INTS, first, CUDA_R_32F));
+    }
+};
+
+SCENARIO(random_sparse_products_equal_plain_loops) {
+    constexpr int LD = 8;
+    cusparseHandle_t handle;
+    OK(cusparseCreate(&handle));
+    for (int trial = 0; trial < 30; trial++) {
+        int m = 1 + below(7), n = 1 + below(7), k = 1 + below(7);
+        bool turns_a = below(2), turns_b = below(2), b_by_rows = below(2), c_by_rows = below(2);
+        Thinned a(turns_a ? k : m, turns_a ? m : k, cusparseFormat_t(1 + trial % 3), below(2));
+        Numbers<float> b(LD * LD), c(LD * LD);
+        float alpha = below(4) - 1.0f, beta = below(3), expected[LD * LD];
+        for (int at = 0; at < LD * LD; at++) {
+            int row = c_by_rows ? at / LD : at % LD, column = c_by_rows ? at % LD : at / LD;
+            bool is_inside = row < m && column < n;
+            expected[at] = is_inside ? beta * c[at] : c[at];
+            for (int i = 0; is_inside && i < k; i++) {
+                expected[at] += alpha * a.dense[turns_a ? i * m + row : row * k + i] *
+                                b[turns_b != b_by_rows ? i * LD + column : column * LD + i];
+            }
+        }
+        cusparseConstDnMatDescr_t in;
+        cusparseDnMatDescr_t out;
+        OK(cusparseCreateConstDnMat(&in, turns_b ? n : k, turns_b ? k : n, LD, b, CUDA_R_32F,
+                                    b_by_rows ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
+        OK(cusparseCreateDnMat(&out, m, n, LD, c, CUDA_R_32F,
+                               c_by_rows ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
+        OK(cusparseSpMM(handle, cusparseOperation_t(turns_a), cusparseOperation_t(turns_b), &alpha,
+                        a.matrix, in, &beta, out, CUDA_R_32F, CUSPARSE_SPMM_ALG_DEFAULT, nullptr));
+        wait();
+        for (int at = 0; at < LD * LD; at++) {
+            EXPECT(c[at] == expected[at]);
+        }
+        OK(cusparseDestroySpMat(a.matrix) || cusparseDestroyDnMat(in) || cusparseDestroyDnMat(out));
+    }
+    OK(cusparseDestroy(handle));
+}
+
+// A diagonal of 1, 2, 3 times the vector 4, 5, 6, if the arguments are right.
+struct Diagonal {
+    Array<int64_t> offsets, columns;
+    Array<float> values{3, 1, 1}, x{3, 4, 1}, y{3};
+    cusparseHandle_t handle;
+    cusparseSpMatDescr_t matrix;
+    cusparseDnVecDescr_t in, out;
+
+    Diagonal(int offset_count, int first_column, int x_size = 3)
+        : offsets(offset_count, 0, 1), columns(3, first_column, 1) {
+        OK(cusparseCreate(&handle));
+        OK(cusparseCreateCsr(&matrix, 3, 3, 3, offsets, columns, values, CUSPARSE_INDEX_64I,
+                             CUSPARSE_INDEX_64I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
+        OK(cusparseCreateDnVec(&in, x_size, x, CUDA_R_32F));
+        OK(cusparseCreateDnVec(&out, 3, y, CUDA_R_32F));
+    }
+};
+#define TIMES(d, beta)                                                                             \
+    d.handle, AS_IT_IS, &ONE, d.matrix, d.in, &beta, d.out, CUDA_R_32F, CUSPARSE_SPMV_ALG_DEFAULT
+
+SCENARIO(a_sparse_matrix_times_a_vector) {
+    Diagonal d(4, 0);
+    size_t bytes = 0;
+    int64_t rows, columns, nonzeros;
+    OK(cusparseSpMV_bufferSize(TIMES(d, ZERO), &bytes));
+    Array<char> buffer(bytes);
+    OK(cusparseSpMV(TIMES(d, ZERO), buffer));
+    EXPECT(d.y.get(0) == 4 && d.y.get(2) == 18);
+    OK(cusparseDnVecSetValues(d.in, d.values));
+    OK(cusparseSpMV(TIMES(d, ONE), buffer));
+    OK(cusparseSpMatGetSize(d.matrix, &rows, &columns, &nonzeros));
+    EXPECT(d.y.get(2) == 27 && nonzeros == 3);
+}
+
+SCENARIO(sparse_offsets_lack_their_last_entry) {
+    Diagonal d(3, 0);
+    // says: rowOffsets reaches past the end
+    cusparseSpMV(TIMES(d, ZERO), nullptr); // <- out-of-bounds
+}
+
+SCENARIO(sparse_columns_count_from_one) {
+    Diagonal d(4, 1);
+    // says: colInd[2] is 3, and must be from 0 to 2
+    cusparseSpMV(TIMES(d, ZERO), nullptr); // <- out-of-bounds
+}
+
+SCENARIO(sparse_product_adds_to_unwritten_memory) {
+    Diagonal d(4, 0);
+    cusparseSpMV(TIMES(d, ONE), nullptr); // <- uninitialised
+}
+
+SCENARIO(sparse_product_with_a_short_vector) {
+    Diagonal d(4, 0, 2);
+    // says: vecX is 2 x 1
+    cusparseSpMV(TIMES(d, ZERO), nullptr); // <- api-misuse
 }

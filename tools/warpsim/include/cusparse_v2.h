@@ -1,0 +1,4 @@
+// Another name of cusparse.h.
+#pragma once
+
+#include "cusparse.h"
