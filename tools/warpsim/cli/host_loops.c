@@ -147,7 +147,7 @@ static void add_function(Text *text, const char *start, const char *end) {
     find_blocks(&function, start, end);
     size_t labels = 0, guards_left = 0;
     for (const char *line = start; line < end; line = text_next_line(line)) {
-        if (label_length(line)) {
+        if (labels < function.blocks.count && label_length(line)) {
             const Block *block = &function.blocks.at[labels++];
             guards_left = block->is_in_loop ? block->calls : 0;
         }
