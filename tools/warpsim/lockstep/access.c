@@ -123,6 +123,39 @@ __attribute__((always_inline)) static inline void load_rows(const Values *values
     }
 }
 
+// The same for elements of other sizes, and rows of any length.
+__attribute__((always_inline)) static inline void load_plain_rows(const Values *values,
+                                                                  const Value *offsets,
+                                                                  const uint8_t *data,
+                                                                  Vector *vector, unsigned bytes) {
+    const Mask *mask = values->mask;
+    for (int32_t z = mask->low[2]; z <= mask->high[2]; z++) {
+        for (int32_t y = mask->low[1]; y <= mask->high[1]; y++) {
+            Run row = runs_row_at(values, offsets, (uint32_t)y, (uint32_t)z);
+            const uint8_t *from = data + row.offset;
+            uint64_t first = read_bytes(from, bytes),
+                     *wides = vector_wides(vector) + (bytes == 8 ? row.thread : 0);
+            uint32_t *words = vector->words + row.thread;
+            size_t count = row.count;
+            if (bytes == 8 && row.stride) {
+                memcpy(wides, from, count * bytes);
+            } else if (bytes == 8) {
+                for (size_t x = 0; x < count; x++) {
+                    wides[x] = first;
+                }
+            } else if (row.stride) {
+                INDEPENDENT for (size_t x = 0; x < count; x++) {
+                    words[x] = (uint32_t)read_bytes(from + x * bytes, bytes);
+                }
+            } else {
+                for (size_t x = 0; x < count; x++) {
+                    words[x] = (uint32_t)first;
+                }
+            }
+        }
+    }
+}
+
 static inline void gather_words(const Values *values, const uint32_t *offsets, const uint8_t *data,
                                 uint32_t *words, unsigned bytes) {
     const Mask *mask = values->mask;
@@ -148,6 +181,15 @@ VECTORISED static void gather(const Values *values, const Value *offsets, const 
     }
     if (has_rows && offsets->step[0] == 0) {
         load_rows(values, offsets, data, vector->words, false);
+        return;
+    }
+    bool has_plain_rows = mask->is_box && !offsets->vector && mask->high[0] - mask->low[0] >= 3 &&
+                          (offsets->step[0] == (int32_t)bytes || !offsets->step[0]);
+    if (has_plain_rows) {
+        bytes == 8   ? load_plain_rows(values, offsets, data, vector, 8)
+        : bytes == 4 ? load_plain_rows(values, offsets, data, vector, 4)
+        : bytes == 2 ? load_plain_rows(values, offsets, data, vector, 2)
+                     : load_plain_rows(values, offsets, data, vector, 1);
         return;
     }
     const uint32_t *each = value_words(values, offsets, 0);

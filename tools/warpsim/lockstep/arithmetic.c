@@ -188,6 +188,35 @@ fuse(const Mask *mask, uint32_t *out, const uint32_t *a, const uint32_t *b, cons
     }
 }
 
+// False if a result is not a number. Which NaN a GPU gives is for the interpreter's loop to say.
+#ifdef HAS_CLONES
+__attribute__((target_clones("fma", "default")))
+#endif
+static bool
+fuse_wides(const Mask *mask, uint64_t *out, const uint64_t *a, const uint64_t *b,
+           const uint64_t *c) {
+    FOR_ALL_LANES (t, mask) {
+        out[t] = f64_bits(fma(as_f64(a[t]), as_f64(b[t]), as_f64(c[t])));
+    }
+    // Only a NaN's magnitude carries into the sign.
+    uint64_t carries = 0;
+    FOR_ALL_LANES (t, mask) {
+        carries |= (out[t] & INT64_MAX) + (BIT(52) - 1);
+    }
+    return !(carries >> 63);
+}
+
+static Value fuse_doubles(Worker *worker, const Op *op, const Value *const in[]) {
+    Values *values = &worker->values;
+    Value result = value_new(values, true);
+    if (fuse_wides(values->mask, vector_wides(result.vector), value_wides(values, in[0], 0),
+                   value_wides(values, in[1], 1), value_wides(values, in[2], 2))) {
+        return result;
+    }
+    value_release(values, &result);
+    return run_by_warps(worker, op);
+}
+
 // A double holds the quotient of two words closely enough to cut off.
 VECTORISED static void divide_words(const Mask *mask, bool gives_rest, uint32_t *out,
                                     const uint32_t *a, uint32_t divisor) {
@@ -306,6 +335,8 @@ void arithmetic_run(Worker *worker, const Op *op, Kind kind) {
         // It has its result.
     } else if (!(flags & VARIES)) {
         result = run_once(worker, op);
+    } else if (kind == DO_FUSE_DOUBLES) {
+        result = fuse_doubles(worker, op, in);
     } else if (suits_words(values, op, kind, in, &shift)) {
         const uint32_t *words[3] = {0};
         for (unsigned i = 0; i < (shift ? 1 : LESSER(instruction->input_count, 3)); i++) {

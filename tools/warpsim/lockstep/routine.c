@@ -51,6 +51,7 @@ static const struct QuickForm {
     {"mul.f32", DO_MULTIPLY_FLOATS, 4},
     {"div.rn.f32", DO_DIVIDE_FLOATS, 4},
     {"fma.rn.f32", DO_FUSE_FLOATS, 4},
+    {"fma.rn.f64", DO_FUSE_DOUBLES, 8},
     {"setp.eq.f32", DO_COMPARE_FLOATS, 1},
     {"cvt.rn.f32.s32", DO_FLOAT_FROM_SIGNED, 4},
     {"cvt.rn.f32.u32", DO_FLOAT_FROM_UNSIGNED, 4},

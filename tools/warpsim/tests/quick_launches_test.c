@@ -83,6 +83,7 @@ Test(quick_launches, streams_barriers_textures_and_repeats_keep_their_checks) {
         {"barrier_after_a_return", NULL, 1},
         {"barrier_inside_an_if", "error: barrier"},
         {"results_of_atomics_at_first"},
+        {"rows_of_doubles_and_narrow_numbers", NULL, 1},
         {"interpreted_timing_loop", NULL, 0, 4},
         {"copy_beside_an_interpreted_repeat", "error: race", 0, 5},
     };

@@ -473,3 +473,25 @@ SCENARIO(copy_beside_an_interpreted_repeat) {
     }
     CHECK(cudaMemsetAsync(in, 0, sizeof(int), other));
 }
+
+// Rows of five threads read elements of each size, side by side or all the same.
+__global__ void fuse_rows(double *out, const double *in) {
+    int x = threadIdx.x, y = threadIdx.y + blockIdx.x * blockDim.y;
+    const short *halves = (const short *)in;
+    const unsigned char *bytes = (const unsigned char *)in;
+    int whole = halves[4 * y + x] + bytes[8 * y + x] + halves[4 * y + 3] + ((const int *)in)[y + x];
+    out[5 * y + x] = fma(in[y + x], in[y], whole);
+}
+
+// The bits are printed, for the interpreter to confirm. The later blocks meet two NaNs.
+SCENARIO(rows_of_doubles_and_narrow_numbers) {
+    Array<double> in(16, 0.1, -1.7), out(60);
+    uint64_t nans[] = {0x7ff0000000000001, 0xfff8000000000002};
+    CHECK(cudaMemcpy(in + 11, nans, sizeof nans, cudaMemcpyHostToDevice));
+    fuse_rows<<<4, dim3(5, 3)>>>(out, in);
+    uint64_t bits[60];
+    CHECK(cudaMemcpy(bits, out, sizeof bits, cudaMemcpyDeviceToHost));
+    for (uint64_t each : bits) {
+        printf("%llx\n", (unsigned long long)each);
+    }
+}
