@@ -108,7 +108,8 @@ bool text_ends_with(const char *text, const char *suffix) {
 }
 
 const char *text_next_line(const char *line) {
-    const char *end = strchrnul(line, '\n');
+    // Under AddressSanitizer, strchrnul would measure the whole text for every line.
+    const char *end = line + strcspn(line, "\n");
     return *end ? end + 1 : end;
 }
 

@@ -17,7 +17,7 @@ static void skip_blanks(Lexer *lexer) {
             in_comment = !in_comment;
             at++;
         } else if (!in_comment && at[0] == '/' && at[1] == '/') {
-            at = strchrnul(at, '\n') - 1;
+            at += strcspn(at, "\n") - 1;
         } else if (!in_comment && !isspace((unsigned char)*at)) {
             break;
         }
