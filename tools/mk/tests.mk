@@ -2,7 +2,7 @@
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(TEST_SOURCES))
 AUTHORING := $(filter-out %/main.o,$(call objects,tools/authoring tools/accuracy))
 # The tests start thousands of sanitised programs, which start sooner when there is less to relocate.
-SANITISED := BUILD=build/sanitised OPTIMISE='-O1 -g1' OPTIMISE_TOOLS='-O0 -g1' SANITISE='-fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan -no-pie'
+SANITISED := BUILD=build/sanitised PLAIN=$(PLAIN) OPTIMISE='-O1 -g1' OPTIMISE_TOOLS='-O0 -g1' SANITISE='-fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan -no-pie'
 
 # make test leaves out two sets, and test-full runs each once. The first computes much, and runs in the
 # ordinary build. The second mostly waits for compilers and sandboxes, and runs under the sanitisers.

@@ -1,6 +1,7 @@
 # Builds the tools. BUILD names the folder, so that a sanitised build can lie beside the plain one.
 # Each product is written under another name and then renamed, so a killed build leaves no part of one.
 BUILD ?= build
+PLAIN = $(BUILD)/plain
 VERSION := 0.1.0
 OPTIMISE ?= -O3 -g1
 # Only the simulator computes much. The other tools wait for programs, and build sooner with less.
@@ -17,12 +18,12 @@ TEST_SOURCES := $(foreach file,$(C_SOURCES),$(if $(filter %_test.c tests/support
 TOOL_SOURCES := $(foreach file,$(filter-out %_test.c,$(C_SOURCES)),$(if $(findstring /tests/,$(file)),,$(file)))
 sources = $(filter $(1) $(addsuffix /%,$(1)),$(TOOL_SOURCES))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
-plain_objects = $(patsubst %.c,$(BUILD)/plain/%.o,$(call sources,$(1)))
+plain_objects = $(patsubst %.c,$(PLAIN)/%.o,$(call sources,$(1)))
 
 # Only a make that builds reads the build folder, so no damage there can stop clean or update.
 ifneq ($(filter for-% $(BUILD)/%,$(MAKECMDGOALS)),)
 $(shell sh tools/mk/sweep-build.sh $(BUILD) $(C_SOURCES))
-include $(shell find $(BUILD)/obj $(BUILD)/plain -name '*.d' 2>/dev/null)
+include $(shell find $(BUILD)/obj $(PLAIN) -name '*.d' 2>/dev/null)
 endif
 # An earlier build may depend on a header that is gone.
 %.h: ;
@@ -47,8 +48,8 @@ endef
 $(BUILD)/obj/%.o: %.c
 	$(call compile,$(TOOL_CFLAGS))
 
-# These are linked into programs that are built later, so they are never sanitised.
-$(BUILD)/plain/%.o: %.c
+# These are linked into programs that are built later, so they are never sanitised, and builds can share them.
+$(PLAIN)/%.o: %.c
 	$(call compile,$(C_FLAGS) -O2)
 
 COMMON := $(call objects,tools/common)
