@@ -12,6 +12,16 @@ fi
 tools/scripts/setup.sh docs
 echo "Installing $2 in $folder" >&2
 rm -f "$folder/installed"
-python3 -m venv --clear "$folder"
-"$folder/bin/pip" install --quiet --no-compile --disable-pip-version-check -r "$2"
+
+# Installing pip takes as long as most packages do, so the environments borrow one copy.
+installer=build/pip-venv
+mkdir -p "$installer"
+(
+    flock 9
+    [ -e "$installer/whole" ] || python3 -m venv --clear "$installer"
+    touch "$installer/whole"
+) 9<"$installer"
+python3 -m venv --clear --without-pip "$folder"
+PYTHONPATH=$(echo "$installer"/lib/python*/site-packages) "$folder/bin/python" -m pip \
+    install --quiet --no-compile --disable-pip-version-check -r "$2"
 printf '%s\n' "$record" >"$folder/installed"
