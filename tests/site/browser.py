@@ -2,13 +2,14 @@
 
 import functools
 import http.server
+import json
 import os
 import shutil
 import threading
 import unittest
 from pathlib import Path
 
-from playwright.sync_api import Browser, ConsoleMessage, Page, Route, sync_playwright
+from playwright.sync_api import Browser, ConsoleMessage, Page, Request, sync_playwright
 
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
@@ -20,8 +21,19 @@ EMPTY_INDEX = {
     "docs": [],
 }
 
+# Routing requests would refuse these too, but it turns the cache off and doubles the time.
+NO_OUTSIDE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
+
+class SiteHandler(http.server.SimpleHTTPRequestHandler):
+    def do_GET(self) -> None:
+        if self.path.endswith("/search_index.json"):
+            self.send_response(http.HTTPStatus.OK)
+            self.end_headers()
+            self.wfile.write(json.dumps(EMPTY_INDEX).encode())
+        else:
+            super().do_GET()
+
     def log_message(self, *_: object, **__: object) -> None:
         pass
 
@@ -34,7 +46,7 @@ class BrowserTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls) -> None:
-        handler = functools.partial(QuietHandler, directory=".")
+        handler = functools.partial(SiteHandler, directory=".")
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         cls.addClassCleanup(server.server_close)
@@ -42,7 +54,9 @@ class BrowserTest(unittest.TestCase):
         cls.origin = f"http://127.0.0.1:{server.server_port}/"
         playwright = sync_playwright().start()
         cls.addClassCleanup(playwright.stop)
-        cls.browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        cls.browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell"), args=[NO_OUTSIDE]
+        )
         cls.addClassCleanup(cls.browser.close)
 
     def new_page(self, has_search: bool = False, **options: object) -> Page:
@@ -50,17 +64,18 @@ class BrowserTest(unittest.TestCase):
         page.set_default_timeout(120_000)  # The machine may be busy.
         problems: list[str] = []
 
-        def refuse(route: Route) -> None:
-            problems.append(f"{page.url} asks for {route.request.url}")
-            route.abort()
+        def note_outside(request: Request) -> None:
+            if not request.url.removeprefix("blob:").startswith(self.origin):
+                problems.append(f"{page.url} asks for {request.url}")
 
         def note_error(message: ConsoleMessage) -> None:
             if message.type == "error":
                 problems.append(f"{page.url}: {message.text}")
 
-        page.route(lambda url: not url.startswith(self.origin), refuse)
-        if not has_search:
-            page.route("**/search_index.json", lambda route: route.fulfill(json=EMPTY_INDEX))
+        if has_search:
+            index = "site/search/search_index.json"
+            page.route(self.origin + index, lambda route: route.fulfill(path=index))
+        page.on("request", note_outside)
         page.on("pageerror", lambda error: problems.append(f"{page.url}: {error}"))
         page.on("console", note_error)
         self.addCleanup(lambda: self.assertEqual(problems, []))

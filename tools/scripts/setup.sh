@@ -183,7 +183,7 @@ needs_of() {
         ;;
     browser)
         needs_of site
-        need chromium have chromium
+        need chromium-headless-shell have chromium-headless-shell
         ;;
     tidy)
         need clang-tidy-14 have clang-tidy-14
