@@ -120,7 +120,7 @@ int command_check(Tutor *tutor) {
     return any_passed && !checking.any_failed ? 0 : STATUS_FAILED;
 }
 
-static int build_all(Tutor *tutor, ProductList products) {
+static int build_all(Tutor *tutor, ProductList products, size_t built_already) {
     build_ahead(&tutor->engine, &products);
     int failures = 0;
     VECTOR_EACH (product, products) {
@@ -132,7 +132,8 @@ static int build_all(Tutor *tutor, ProductList products) {
         }
         built_free(&built);
     }
-    printf("Built %zu of %zu.\n", products.count - (size_t)failures, products.count);
+    size_t count = built_already + products.count;
+    printf("Built %zu of %zu.\n", count - (size_t)failures, count);
     free(products.at);
     return failures ? STATUS_FAILED : 0;
 }
@@ -155,7 +156,7 @@ int command_prepare(Tutor *tutor) {
                         {PRODUCT_WORKER, *step, tutor_source(tutor, *step), BACKEND_SIMULATOR});
         }
     }
-    return build_all(tutor, products);
+    return build_all(tutor, products, 0);
 }
 
 // Whether `step` follows `previous` on one ladder, and so is linked with the same things.
@@ -183,18 +184,24 @@ static void add_solution_and_exercise(ProductList *products, const Step *step, c
     VECTOR_PUSH(*products, {exercise, step, exercise_write_untouched(step), BACKEND_GPU});
 }
 
-// Builds each product as a trial. One that fails is left to be built as a learner's would be, and
-// only that can condemn it.
-static void try_all(Engine *engine, ProductList *products) {
+// Builds each product as a trial, and returns how many built. One that fails stays in the list, to
+// be built as a learner's would be, and only that can condemn it.
+static size_t try_all(Engine *engine, ProductList *products) {
     VECTOR_EACH (product, *products) {
         product->is_trial = true;
     }
     build_ahead(engine, products);
+    size_t tried = products->count, failed = 0;
     VECTOR_EACH (product, *products) {
         Built built = build_product(engine, *product);
-        product->is_trial = built.status == BUILT;
+        product->is_trial = false;
+        if (built.status != BUILT) {
+            products->at[failed++] = *product;
+        }
         built_free(&built);
     }
+    products->count = failed;
+    return tried - failed;
 }
 
 int command_compile(Tutor *tutor) {
@@ -221,6 +228,6 @@ int command_compile(Tutor *tutor) {
     free(steps.at);
     VECTOR_PUSH(products, {PRODUCT_PROFILER, tutor->steps.at[0], NULL, BACKEND_GPU});
     VECTOR_PUSH(products, {PRODUCT_TRACER, tutor->steps.at[0], NULL, BACKEND_GPU});
-    try_all(&tutor->engine, &products);
-    return build_all(tutor, products);
+    size_t built = try_all(&tutor->engine, &products);
+    return build_all(tutor, products, built);
 }
