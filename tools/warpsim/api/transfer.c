@@ -161,6 +161,10 @@ cudaError_t transfer_run(Device *device, const Work *work, const Operation *oper
     if (target && 2 * operation->bytes >= target->bytes) {
         gaps_inherit(target, region_object(device, work->from.address));
     }
+    return transfer_move(device, work, operation);
+}
+
+cudaError_t transfer_move(Device *device, const Work *work, const Operation *operation) {
     bool is_dense =
         work->to.pitch == work->width && (!work->from.address || work->from.pitch == work->width);
     uint64_t rows = is_dense ? 1 : work->rows,

@@ -4,3 +4,6 @@
 #include "warpsim/api/work.h"
 
 cudaError_t transfer_run(Device *device, const Work *work, const Operation *operation);
+
+// The same, for a caller that records the reads and the writes itself.
+cudaError_t transfer_move(Device *device, const Work *work, const Operation *operation);

@@ -32,6 +32,7 @@ static const struct {
     {UNKNOWN_NAME "(cublas(Lt|Xt)[^']*|cublas[^']*_64|cufft(Xt|Callback)[^']*|cudaLibXtDesc)'",
      "this part of the library"},
     {UNKNOWN_NAME "((cusparse|CUSPARSE_)[^']*)'", "this part of cuSPARSE"},
+    {UNKNOWN_NAME "((nccl[A-Z]|NCCL_)[^']*)'$", "this, if it is part of NCCL"},
     // A slip of the hand gets a "did you mean" after the name.
     {UNKNOWN_NAME "(cuda[A-Z][^']*)'$", "this, if it is part of CUDA"},
     {PLACE "error: (reference to|no matching function for call to) (__global__ function '([^']*)') "

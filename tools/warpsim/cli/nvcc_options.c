@@ -15,12 +15,12 @@ typedef bool Taker(Options *options, const char *name, const char *value);
 // warpsim's runtime stands in for these.
 static const char BUILT_IN_LIBRARIES[] =
     "cuda cudart cudart_static cudadevrt culibos nvToolsExt nvidia-ml "
-    "cusolver nvrtc cudnn nccl";
+    "cusolver nvrtc cudnn";
 
 // The runtime has these too, under names that the linker finds only once they are asked for.
 static const char SIMULATED_LIBRARIES[] =
     "cublas cublas_static cublasLt cublasLt_static cufft cufft_static "
-    "cufft_static_nocallback curand curand_static cusparse cusparse_static";
+    "cufft_static_nocallback curand curand_static cusparse cusparse_static nccl nccl_static";
 
 static bool is_among(const char *name, size_t length, const char *names) {
     for (size_t size; (size = strcspn(names, " ")); names += size + (names[size] == ' ')) {

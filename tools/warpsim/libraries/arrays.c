@@ -27,6 +27,7 @@ static const char *name_of(Run *run, const JobArray *array) {
 // "A is 5 x 3 with lda = 8". cuBLAS names the fastest axis first, and cuFFT last.
 static const char *shape_of(Run *run, const JobArray *array) {
     Machine *machine = &run->device->machine;
+    array = array->whole ? array->whole : array;
     const int64_t *extents = array->extents;
     if (!array->step_name) {
         return describe(machine, "It takes %s to have %" PRId64 " elements of type %s", array->name,

@@ -8,6 +8,7 @@
 #include "warpsim/include/cufft.h"
 #include "warpsim/include/curand.h"
 #include "warpsim/include/cusparse.h"
+#include "warpsim/include/nccl.h"
 #include "warpsim/libraries/host_libraries.h"
 #include "warpsim/libraries/signatures.h"
 
@@ -26,6 +27,7 @@ typedef struct Libraries {
     VECTOR(struct LibraryHandle *) handles;
     void *loaded[HOST_LIBRARY_COUNT];
     struct LibraryRepeat *repeat;
+    struct Meetings *meetings;   // NCCL's.
     union RandLane *spare_lanes; // Those of a generator that has been destroyed.
 } Libraries;
 
@@ -39,7 +41,7 @@ typedef enum {
 typedef enum { WHOLE_ARRAY, LOWER_TRIANGLE, UPPER_TRIANGLE } ArrayPart;
 
 // What one item of a batch uses of one argument. Sizes and steps are in elements.
-typedef struct {
+typedef struct JobArray {
     const char *name;
     uint64_t address;
     const Element *element;
@@ -56,8 +58,9 @@ typedef struct {
     bool is_on_host; // An input is then a scalar, which has been fetched into `constant`.
     double constant[2];
 
-    const char *step_name;    // The parameter that gave the step, for messages.
-    const char *place_advice; // For when it is not in device memory.
+    const struct JobArray *whole; // What this is a slice of, for messages; or NULL.
+    const char *step_name;        // The parameter that gave the step, for messages.
+    const char *place_advice;     // For when it is not in device memory.
 } JobArray;
 
 struct Run;
@@ -91,6 +94,7 @@ typedef void JobHandler(Job *job);
 #include "warpsim/include/warpsim/libraries/cufft.def"
 #include "warpsim/include/warpsim/libraries/curand.def"
 #include "warpsim/include/warpsim/libraries/cusparse.def"
+#include "warpsim/include/warpsim/libraries/nccl.def"
 #undef __WARPSIM_FUNCTION
 #undef __WARPSIM_UNSIMULATED
 

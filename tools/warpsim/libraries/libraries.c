@@ -2,6 +2,7 @@
 
 #include "warpsim/api/arguments.h"
 #include "warpsim/api/failures.h"
+#include "warpsim/libraries/nccl_parts.h"
 #include "warpsim/libraries/run.h"
 
 typedef struct {
@@ -28,6 +29,9 @@ static const Routine CURAND[] = {
 static const Routine CUSPARSE[] = {
 #include "warpsim/include/warpsim/libraries/cusparse.def"
 };
+static const Routine NCCL[] = {
+#include "warpsim/include/warpsim/libraries/nccl.def"
+};
 
 static const struct {
     Library library;
@@ -53,6 +57,9 @@ static const struct {
       .parts = {CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH}},
      CUSPARSE,
      COUNT_OF(CUSPARSE)},
+    {{"nccl", "comm", __WARPSIM_NCCL, ncclInvalidArgument, ncclInvalidArgument, NCCL_VERSION_CODE},
+     NCCL,
+     COUNT_OF(NCCL)},
 };
 
 static const Routine *find_routine(uint64_t number, const Library **library) {
@@ -81,6 +88,9 @@ static cudaError_t serve_call(Device *device, const uint64_t *argument) {
     Arena *arena = &device->machine.words;
     if (!device->libraries) {
         device->libraries = arena_take(arena, 1, sizeof *device->libraries);
+    }
+    if (argument[2] != LIBRARY_FIRST_TRY) {
+        return nccl_resume(device, argument[2] == LIBRARY_LAST_TRY);
     }
     Table *signatures = &device->libraries->signatures;
     job.signature = table_get(signatures, NULL, argument[0]);

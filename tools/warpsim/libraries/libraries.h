@@ -1,4 +1,4 @@
-// cuBLAS, cuFFT, cuRAND and cuSPARSE, as the device serves them.
+// cuBLAS, cuFFT, cuRAND, cuSPARSE and NCCL, as the device serves them.
 //
 // A function's handler checks its arguments and describes a Job: the arrays that it uses, and a
 // function that computes. run.c queues that in a stream like a kernel. For each item of a batch it
@@ -9,6 +9,7 @@
 //   job, handles                             a call being described
 //   footprint, arrays, repeat, run           its memory, and running it
 //   blas*, lt*, fft*, rand, sparse*          the handlers
+//   nccl*                                    exchanges, which take a call from each rank
 #pragma once
 
 #include "warpsim/api/device.h"

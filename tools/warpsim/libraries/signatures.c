@@ -18,6 +18,9 @@ static Declaration parse_declaration(Arena *arena, const char *start) {
 
 const Signature *signature_parse(Arena *arena, const char *text) {
     Signature *signature = arena_take(arena, 1, sizeof *signature);
+    if (text_equal(text, "(void)")) {
+        return signature;
+    }
     for (; *text != ')'; text += strcspn(text, ",)")) {
         text += strspn(text, "(, ");
         signature->parameters[signature->count++] = parse_declaration(arena, text);

@@ -5,6 +5,7 @@
 #include "warpsim/include/cufft.h"
 #include "warpsim/include/curand.h"
 #include "warpsim/include/cusparse.h"
+#include "warpsim/include/nccl.h"
 #include "warpsim/include/nvrtc.h"
 #include "warpsim/runtime/entry_points.h"
 
@@ -17,6 +18,7 @@ static const struct {
 #include "warpsim/include/warpsim/errors.def"
 #define LIBRARY_ERROR(library, name, text)                                                         \
     {(cudaError_t)(__WARPSIM_##library + library##_##name), #library "_" #name, text},
+#define NCCL_ERROR(name, text) {(cudaError_t)(__WARPSIM_NCCL + (name)), #name, text},
 #include "warpsim/runtime/library_errors.def"
     {(cudaError_t)-1, "unrecognized error code", "unrecognized error code"}};
 

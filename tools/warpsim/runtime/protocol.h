@@ -12,6 +12,11 @@ enum { BUFFER_BYTES = 1 << 20, MAX_ARGUMENTS = 9, MAX_BACKTRACE = 32 };
 
 enum { MAX_LIBRARY_ARGUMENTS = 24 };
 
+// A library's call that gets this result is sent again, until another thread's has let it finish.
+// The last try is that of a thread that is the only one left.
+enum { LIBRARY_MUST_WAIT = 0x7fff };
+enum { LIBRARY_FIRST_TRY, LIBRARY_NEXT_TRY, LIBRARY_LAST_TRY };
+
 // When a limit is passed, the device sends this signal. The program then writes where it is into a
 // StackSample, which lies after the buffer, and waits to be killed.
 #define SAMPLE_SIGNAL (SIGRTMIN + 7)
@@ -60,7 +65,7 @@ typedef enum {
 #include "warpsim/include/warpsim/driver_calls.def"
 #define __WARPSIM_NVRTC(name, ...) CALL_##name,
 #include "warpsim/include/warpsim/nvrtc_calls.def"
-    CALL_LIBRARY, // function, the address of its MAX_LIBRARY_ARGUMENTS
+    CALL_LIBRARY, // function, the address of its MAX_LIBRARY_ARGUMENTS, which try it is
     API_CALL_COUNT,
     MESSAGE_KERNEL = API_CALL_COUNT, // module, host address, name, its length
     MESSAGE_VARIABLE,                // likewise, and whether it is managed

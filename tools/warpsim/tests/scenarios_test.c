@@ -227,6 +227,13 @@ Test(scenarios, the_libraries_compute_and_their_misuse_is_named) {
     run_built(PATH, folder, "--devices=2");
 }
 
+Test(scenarios, nccl_exchanges_data_and_its_misuse_is_named) {
+    static const char PATH[] = CASES "sim_only/nccl.cu";
+    OWNED char *folder = support_folder();
+    expect_run(simulate("--build", folder, PATH, "-lnccl"), 0, "");
+    run_built(PATH, folder, "--devices=3");
+}
+
 Test(scenarios_at_length, thrust_and_cub_run_and_their_reports_name_the_users_line) {
     run_file(CASES "sim_only/cccl.cu");
 }

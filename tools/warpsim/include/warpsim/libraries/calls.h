@@ -18,7 +18,8 @@ enum {
     __WARPSIM_CUBLASLT = __WARPSIM_CUBLAS + 1024, // It shares cuBLAS's statuses and handles.
     __WARPSIM_CUFFT = 2 * __WARPSIM_LIBRARY_STEP,
     __WARPSIM_CURAND = 3 * __WARPSIM_LIBRARY_STEP,
-    __WARPSIM_CUSPARSE = 4 * __WARPSIM_LIBRARY_STEP
+    __WARPSIM_CUSPARSE = 4 * __WARPSIM_LIBRARY_STEP,
+    __WARPSIM_NCCL = 5 * __WARPSIM_LIBRARY_STEP
 };
 
 #ifdef __cplusplus
@@ -31,6 +32,7 @@ __WARPSIM_API int cublasLt_needs_lcublasLt(int function, const char *parameters,
 __WARPSIM_API int cufft_needs_lcufft(int function, const char *parameters, ...);
 __WARPSIM_API int curand_needs_lcurand(int function, const char *parameters, ...);
 __WARPSIM_API int cusparse_needs_lcusparse(int function, const char *parameters, ...);
+__WARPSIM_API int nccl_needs_lnccl(int function, const char *parameters, ...);
 
 // The status for a result of those, or `otherwise` for an error of the runtime's. As with
 // __warpsim_use, the optimiser drops the call if the program never looks at the status.
