@@ -3,8 +3,9 @@
 #include "warpsim/core/program/decode.h"
 #include "warpsim/observers/race_parts.h"
 
-// A short launch is run again, since another order of its warps costs little.
-enum { LEAST_STEPS = 1 << 16 };
+// A short launch is run again, since another order of its warps costs little. After a report that
+// is worth more, since another order may then show another mistake.
+enum { LEAST_STEPS = 1 << 16, LEAST_STEPS_AFTER_A_REPORT = 1 << 22 };
 
 // Those that have no effect but on memory, and whose results no order of the warps can change.
 static const bool IS_PLAIN[OPCODE_COUNT] = {
@@ -36,7 +37,7 @@ static bool is_plain_instruction(const Instruction *instruction, Table *seen) {
     case OP_CALL:
         return instruction->call->callee && is_plain(instruction->call->callee, seen);
     default:
-        return IS_PLAIN[instruction->opcode] && !instruction->scope && !instruction->is_volatile;
+        return IS_PLAIN[instruction->opcode] && !instruction->scope;
     }
 }
 
@@ -63,6 +64,11 @@ static bool find_uses(const Launch *launch, Summary *summary) {
         DeferredUse use = {object, 0, object->bytes,
                            history && history->latest[PLAIN_READ] >= first,
                            history && history->latest[PLAIN_WRITE] >= first};
+        // Threads may signal to each other with volatile accesses, which count as atomics there.
+        if (history &&
+            GREATER(history->latest[ATOMIC_READ], history->latest[ATOMIC_WRITE]) >= first) {
+            return false;
+        }
         if (!use.reads && !use.writes) {
             continue;
         }
@@ -77,8 +83,9 @@ static bool find_uses(const Launch *launch, Summary *summary) {
 
 bool interpreted_summarise(const Launch *launch, Summary *summary) {
     const Machine *machine = launch->machine;
-    if (launch->mode != MODE_CHECK || launch->stopped || machine->findings.all.count ||
-        machine->is_incomplete || launch->steps < LEAST_STEPS + machine->memory.objects.count) {
+    uint64_t least_steps = machine->findings.all.count ? LEAST_STEPS_AFTER_A_REPORT : LEAST_STEPS;
+    if (launch->mode != MODE_CHECK || launch->stopped || machine->is_incomplete ||
+        launch->steps < least_steps + machine->memory.objects.count) {
         return false;
     }
     Table seen = {0};

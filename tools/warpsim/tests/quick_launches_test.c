@@ -6,6 +6,7 @@ typedef struct {
     const char *name;
     const char *finding; // NULL for a program that is right.
     int in_lockstep, repeated;
+    const char *strictness; // In place of --strict.
 } Case;
 
 static int count_in(const char *text, const char *words) {
@@ -17,12 +18,13 @@ static int count_in(const char *text, const char *words) {
 }
 
 // What the program prints is held back, since a last report may come before it or after it.
-static ProcessResult run_case(const char *folder, const char *option, const char *name) {
+static ProcessResult run_case(const char *folder, const char *option, const Case *each) {
     OWNED char *warpsim = support_tool("warpsim");
     OWNED char *printed = text_format("%s/printed", folder);
     Command command = {0};
     command_add(&command, "sh", "-c", "\"$@\" >\"$0\"; status=$?; cat \"$0\"; exit $status",
-                printed, warpsim, "--strict", option, "--run", folder, "--", name);
+                printed, warpsim, each->strictness ? each->strictness : "--strict", option, "--run",
+                folder, "--", each->name);
     return support_run(&command);
 }
 
@@ -31,7 +33,7 @@ static void run_cases(const Case *cases, size_t count, bool compares) {
     OWNED char *path = text_format("%s/run.json", folder);
     OWNED char *recording = text_format("--json=%s", path);
     for (const Case *each = cases; each < cases + count; each++) {
-        ProcessResult result = run_case(folder, recording, each->name);
+        ProcessResult result = run_case(folder, recording, each);
         OWNED char *json = file_read_text(path);
         int in_lockstep = count_in(json, "\"lockstep\":true");
         int repeated = count_in(json, "\"repeated\":true");
@@ -39,7 +41,7 @@ static void run_cases(const Case *cases, size_t count, bool compares) {
                   "%s has %d launches in lockstep, and %d repeats", each->name, in_lockstep,
                   repeated);
         if (compares) {
-            expect_run(run_case(folder, "--interpret", each->name), result.status, result.output);
+            expect_run(run_case(folder, "--interpret", each), result.status, result.output);
         }
         expect_run(result, each->finding ? FINDING : 0, each->finding ? each->finding : "ok\n");
     }
@@ -86,6 +88,8 @@ Test(quick_launches, streams_barriers_textures_and_repeats_keep_their_checks) {
         {"rows_of_doubles_and_narrow_numbers", NULL, 1},
         {"interpreted_timing_loop", NULL, 0, 4},
         {"copy_beside_an_interpreted_repeat", "error: race", 0, 5},
+        {"timing_loop_with_a_race", "error: race", 0, 5},
+        {"timing_loop_with_a_volatile_flag", .strictness = "--strict=ticket"},
     };
     run_cases(ALL, COUNT_OF(ALL), true);
 }

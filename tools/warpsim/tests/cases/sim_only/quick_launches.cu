@@ -495,3 +495,36 @@ SCENARIO(rows_of_doubles_and_narrow_numbers) {
         printf("%llx\n", (unsigned long long)each);
     }
 }
+
+// Each thread reads its neighbour's cell too early. The loop makes the launch long.
+__global__ void race_slowly(int *out) {
+    volatile __shared__ int cells[THREADS];
+    cells[threadIdx.x] = 0;
+    int sum = cells[threadIdx.x ^ 1] * 0;
+    for (int i = 0; i < 80000; i++) {
+        sum += 1;
+    }
+    out[global_index()] = sum;
+}
+
+SCENARIO(timing_loop_with_a_race) {
+    Array<int> out(COUNT);
+    for (int i = 0; i < REPEATS; i++) {
+        race_slowly<<<BLOCKS, THREADS>>>(out);
+    }
+}
+
+__global__ void signal_slowly(volatile int *flag) {
+    int sum = 0;
+    for (int i = 0; i < 2000; i++) {
+        sum += 1;
+    }
+    *flag = sum + global_index();
+}
+
+SCENARIO(timing_loop_with_a_volatile_flag) {
+    Array<int> flag(1);
+    for (int i = 0; i < REPEATS; i++) {
+        signal_slowly<<<BLOCKS, THREADS>>>(flag);
+    }
+}
