@@ -18,6 +18,10 @@
 
 enum { MAX_SOURCE_BYTES = 16 << 20 };
 
+static uint64_t installed_bytes(void) {
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
 // Linux refuses one block that is larger than its memory, unless it is asked to promise nothing.
 static VECTOR(struct iovec) unreserved;
 
@@ -32,11 +36,13 @@ static void *map_unreserved(uint64_t bytes) {
 }
 
 void *platform_allocate(uint64_t bytes) {
-    void *memory = calloc(bytes, 1);
-    if (!memory) {
+    if (bytes >= installed_bytes()) {
         return map_unreserved(bytes);
     }
-    alloc_prefer_huge_pages(memory, bytes);
+    void *memory = calloc(bytes, 1);
+    if (memory) {
+        alloc_prefer_huge_pages(memory, bytes);
+    }
     return memory;
 }
 
@@ -53,9 +59,8 @@ void platform_release(void *memory) {
 
 bool platform_is_exhausted(uint64_t limit) {
     struct rusage usage;
-    uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     return getrusage(RUSAGE_SELF, &usage) == 0 &&
-           (uint64_t)usage.ru_maxrss * 1024 > LESSER(limit, installed / 4 * 3);
+           (uint64_t)usage.ru_maxrss * 1024 > LESSER(limit, installed_bytes() / 4 * 3);
 }
 
 // The host gets this file too. The seal keeps it from pulling pages from under the device.
