@@ -24,6 +24,9 @@ static void check_layout(Job *job, const SparseMatrix *matrix) {
         job_reject(job, NULL, "a size is negative");
     } else if (matrix->rows == INT64_MAX || matrix->columns == INT64_MAX) {
         job_reject(job, NULL, "a size is too large");
+    } else if (matrix->nonzeros > (__int128)matrix->rows * matrix->columns) {
+        job_reject(job, NULL, "nnz is %" PRId64 ", which is more than the matrix has room for",
+                   matrix->nonzeros);
     } else if (job_word(job, "idxBase") > CUSPARSE_INDEX_BASE_ONE) {
         job_reject(job, NULL, "idxBase is neither 0 nor 1");
     } else if (job_has(job, "order") && order != CUSPARSE_ORDER_COL && !matrix->is_by_rows) {
@@ -50,6 +53,10 @@ void sparse_describe(Job *job) {
                 find_index_type(job, part < SPARSE_ROWS ? "offsetsType" : "indType");
         }
     }
+    if (job_has(job, "offsetsType") && job_word(job, "offsetsType") != job_word(job, "indType")) {
+        job_fail(job, CUSPARSE_STATUS_NOT_SUPPORTED, NULL,
+                 "the offsets and the indices must have the same type");
+    }
     matrix.parts[SPARSE_VALUES].element = element_coded(job_word(job, "valueType"));
     if (!matrix.parts[SPARSE_VALUES].element) {
         job_refuse(job, "values of this type in cuSPARSE");
@@ -62,7 +69,8 @@ void sparse_describe(Job *job) {
 }
 
 void sparse_destroy(Job *job) {
-    LibraryHandle *descriptor = library_descriptor_find(job, "descriptor");
+    LibraryHandle *descriptor =
+        job_word(job, "descriptor") ? library_descriptor_find(job, "descriptor") : NULL;
     if (descriptor) {
         descriptor->destroyed_at = job->device->site;
     }

@@ -3,8 +3,8 @@
 
 #include "warpsim/libraries/sparse.h"
 
-// So that a program's allocation of it gives a pointer. It is not used.
-enum { BUFFER_SIZE = 256 };
+// The buffer is only written, so that a missing one is noticed. A GPU's is larger.
+enum { BUFFER_FLOATS = 4 };
 
 // Copies, since a graph may run the product after its descriptors have changed.
 typedef struct {
@@ -146,6 +146,59 @@ static void check_shapes(Job *job, const Product *product) {
     }
 }
 
+static void check_operations(Job *job, const Product *product) {
+    bool conjugates_a = product->a_operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE;
+    bool conjugates_b = product->b_operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE;
+    if ((conjugates_a || conjugates_b) && product->a.parts[SPARSE_VALUES].element->parts == 1) {
+        job_reject(job, "Use CUSPARSE_OPERATION_TRANSPOSE.", "real numbers cannot be conjugated");
+    } else if (conjugates_b && product->b.rows == 1) {
+        job_fail(job, CUSPARSE_STATUS_NOT_SUPPORTED, NULL,
+                 "a matB of one row cannot be conjugated");
+    }
+}
+
+static bool is_coo(const SparseMatrix *matrix) {
+    return matrix->parts[SPARSE_ROWS].element && matrix->parts[SPARSE_COLUMNS].element;
+}
+
+// CSC takes CSR's algorithms, but for the last.
+static bool suits_format(uint64_t algorithm, const SparseMatrix *a, bool has_vectors) {
+    if (has_vectors) {
+        return is_coo(a)
+                   ? algorithm == CUSPARSE_SPMV_COO_ALG1 || algorithm == CUSPARSE_SPMV_COO_ALG2
+                   : algorithm == CUSPARSE_SPMV_CSR_ALG1 || algorithm == CUSPARSE_SPMV_CSR_ALG2;
+    }
+    switch (algorithm) {
+    case CUSPARSE_SPMM_COO_ALG1:
+    case CUSPARSE_SPMM_COO_ALG2:
+    case CUSPARSE_SPMM_COO_ALG3:
+    case CUSPARSE_SPMM_COO_ALG4:
+        return is_coo(a);
+    case CUSPARSE_SPMM_CSR_ALG1:
+    case CUSPARSE_SPMM_CSR_ALG2:
+        return !is_coo(a);
+    default:
+        return algorithm == CUSPARSE_SPMM_CSR_ALG3 && a->parts[SPARSE_ROW_OFFSETS].element;
+    }
+}
+
+static void check_algorithm(Job *job, const Product *product) {
+    uint64_t algorithm = job_word(job, "alg");
+    if (algorithm && !suits_format(algorithm, &product->a, job_has(job, "vecX"))) {
+        job_reject(job, NULL, "alg is %d, which is not for the format of matA", (int)algorithm);
+    } else if (algorithm == CUSPARSE_SPMM_CSR_ALG3 &&
+               (product->a_operation ||
+                product->b_operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE)) {
+        job_fail(job, CUSPARSE_STATUS_NOT_SUPPORTED, NULL,
+                 "CUSPARSE_SPMM_CSR_ALG3 can neither transpose matA nor conjugate matB");
+    }
+}
+
+// As on an H100 with the default algorithm.
+static bool needs_buffer(const Job *job, const Product *product) {
+    return !is_coo(&product->a) || (job_has(job, "vecX") && !product->a_operation);
+}
+
 // False after failing the call.
 static bool describe_product(Job *job, Product *product) {
     bool has_vectors = job_has(job, "vecX");
@@ -170,6 +223,8 @@ static bool describe_product(Job *job, Product *product) {
                          (cusparseOperation_t)job_word(job, "opB")};
     check_shapes(job, product);
     check_types(job, product);
+    check_operations(job, product);
+    check_algorithm(job, product);
     return !job->error;
 }
 
@@ -200,10 +255,21 @@ static void add_scalar(Job *job, const char *name) {
     }
 }
 
+static void add_buffer(Job *job) {
+    const char *advice = "Allocate as many bytes as the function's _bufferSize form gives.";
+    if (job_has(job, "vecX") && !job_word(job, "externalBuffer")) {
+        job_reject(job, advice, "externalBuffer is null");
+    }
+    JobArray *buffer = job_add_array(job, "externalBuffer", element_coded(CUDA_R_32F), WRITES);
+    buffer->extents[0] = BUFFER_FLOATS;
+    buffer->place_advice = advice;
+}
+
 void sparse_prepare(Job *job) {
     Product product;
     if (describe_product(job, &product) && job_has(job, "bufferSize")) {
-        job_answer(job, "bufferSize", &(size_t){BUFFER_SIZE}, sizeof(size_t));
+        size_t bytes = needs_buffer(job, &product) ? BUFFER_FLOATS * sizeof(float) : 0;
+        job_answer(job, "bufferSize", &bytes, sizeof bytes);
     }
 }
 
@@ -227,6 +293,9 @@ void sparse_multiply(Job *job) {
     JobArray *c = add_dense(job, product.c_name, &product.c);
     c->use = UPDATES;
     c->factor = "beta";
+    if (needs_buffer(job, &product)) {
+        add_buffer(job);
+    }
     job->layout_advice = "Offsets have one entry more than there are rows, or columns in CSC.";
     job->details = arena_copy(&job->device->machine.words, &product, 1, sizeof product);
     job->compute = compute_product;

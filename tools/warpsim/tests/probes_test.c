@@ -43,6 +43,10 @@ Test(probes_at_length, cufft_and_curand_answer_as_on_the_gpu) {
     expect_agreement("fft_rand");
 }
 
+Test(probes_at_length, cusparse_answers_as_on_the_gpu) {
+    expect_agreement("cusparse");
+}
+
 Test(probes_at_length, the_driver_nvrtc_and_children_answer_as_on_the_gpu) {
     expect_agreement("driver");
 }

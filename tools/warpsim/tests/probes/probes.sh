@@ -13,13 +13,14 @@ options() {
     case $1 in
     cublas) echo -lcublas -lcublasLt ;;
     fft_rand) echo -lcufft -lcurand ;;
+    cusparse) echo -lcusparse ;;
     driver) echo -rdc=true -lcuda -lnvrtc ;;
     *) echo -lcuda ;;
     esac
 }
 
 # Runs the command once for each scenario of the probe $1, so that a fault spoils no other.
-# cuBLAS's own complaints are left out.
+# The libraries' own complaints are left out.
 transcribe() {
     sources="$here/$1.cu $(sed -n "s|^#include \"\(parts/.*\)\"|$here/\1|p" "$here/$1.cu")"
     shift

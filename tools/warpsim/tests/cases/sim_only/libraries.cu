@@ -702,6 +702,7 @@ SCENARIO(random_sparse_products_equal_plain_loops) {
     constexpr int LD = 8;
     cusparseHandle_t handle;
     OK(cusparseCreate(&handle));
+    Array<float> buffer(64);
     for (int trial = 0; trial < 30; trial++) {
         int m = 1 + below(7), n = 1 + below(7), k = 1 + below(7);
         bool turns_a = below(2), turns_b = below(2), b_by_rows = below(2), c_by_rows = below(2);
@@ -724,7 +725,7 @@ SCENARIO(random_sparse_products_equal_plain_loops) {
         OK(cusparseCreateDnMat(&out, m, n, LD, c, CUDA_R_32F,
                                c_by_rows ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
         OK(cusparseSpMM(handle, cusparseOperation_t(turns_a), cusparseOperation_t(turns_b), &alpha,
-                        a.matrix, in, &beta, out, CUDA_R_32F, CUSPARSE_SPMM_ALG_DEFAULT, nullptr));
+                        a.matrix, in, &beta, out, CUDA_R_32F, CUSPARSE_SPMM_ALG_DEFAULT, buffer));
         wait();
         for (int at = 0; at < LD * LD; at++) {
             EXPECT(c[at] == expected[at]);
@@ -737,7 +738,7 @@ SCENARIO(random_sparse_products_equal_plain_loops) {
 // A diagonal of 1, 2, 3 times the vector 4, 5, 6, if the arguments are right.
 struct Diagonal {
     Array<int64_t> offsets, columns;
-    Array<float> values{3, 1, 1}, x{3, 4, 1}, y{3};
+    Array<float> values{3, 1, 1}, x{3, 4, 1}, y{3}, buffer{64};
     cusparseHandle_t handle;
     cusparseSpMatDescr_t matrix;
     cusparseDnVecDescr_t in, out;
@@ -771,22 +772,28 @@ SCENARIO(a_sparse_matrix_times_a_vector) {
 SCENARIO(sparse_offsets_lack_their_last_entry) {
     Diagonal d(3, 0);
     // says: rowOffsets reaches past the end
-    cusparseSpMV(TIMES(d, ZERO), nullptr); // <- out-of-bounds
+    cusparseSpMV(TIMES(d, ZERO), d.buffer); // <- out-of-bounds
 }
 
 SCENARIO(sparse_columns_count_from_one) {
     Diagonal d(4, 1);
     // says: colInd[2] is 3, and must be from 0 to 2
-    cusparseSpMV(TIMES(d, ZERO), nullptr); // <- out-of-bounds
+    cusparseSpMV(TIMES(d, ZERO), d.buffer); // <- out-of-bounds
 }
 
 SCENARIO(sparse_product_adds_to_unwritten_memory) {
     Diagonal d(4, 0);
-    cusparseSpMV(TIMES(d, ONE), nullptr); // <- uninitialised
+    cusparseSpMV(TIMES(d, ONE), d.buffer); // <- uninitialised
 }
 
 SCENARIO(sparse_product_with_a_short_vector) {
     Diagonal d(4, 0, 2);
     // says: vecX is 2 x 1
+    cusparseSpMV(TIMES(d, ZERO), d.buffer); // <- api-misuse
+}
+
+SCENARIO(sparse_product_without_its_buffer) {
+    Diagonal d(4, 0);
+    // says: externalBuffer is null
     cusparseSpMV(TIMES(d, ZERO), nullptr); // <- api-misuse
 }
