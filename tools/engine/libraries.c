@@ -31,7 +31,7 @@ static const KnownLibrary KNOWN[] = {
     {"cudadevrt", "the device runtime", "cuda_runtime_api.h", TOOLKIT, .flag = "-rdc=true",
      .has_stand_in = true},
     {"cudnn", "cuDNN", "cudnn.h", PYTORCH, "libcudnn.so.9"},
-    {"nccl", "NCCL", "nccl.h", PYTORCH, "libnccl.so.2"},
+    {"nccl", "NCCL", "nccl.h", PYTORCH, "libnccl.so.2", .has_stand_in = true},
     {"stb", "stb", "stb/stb_image.h", "sudo apt-get install libstb-dev",
      .host_probe = "int main(void) { return 0; }\n"},
     {"OpenCL", "OpenCL", "CL/cl.h",

@@ -150,7 +150,7 @@ needs_of() {
     cufft)
         need libfftw3-double3 has_shared_library libfftw3.so.3
         ;;
-    curand | cccl | nvrtc | cuda | cudadevrt) ;;
+    curand | nccl | cccl | nvrtc | cuda | cudadevrt) ;;
     testing)
         needs_of grading
         needs_of cublas

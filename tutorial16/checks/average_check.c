@@ -96,4 +96,4 @@ static void uses_nccl(const Case *c) {
               "all-reduce should read each input and write each output.");
 }
 
-STEP(average_nccl, IDEAS(uses_nccl), .groups = "nccl");
+STEP(average_nccl, IDEAS(uses_nccl), .groups = "nccl", .devices = SIMULATED_DEVICES);
