@@ -33,7 +33,8 @@ static const Case CASES[] = {
     {GROUP("peers"), GPU_ONLY, .n = 300007, .most_devices = MAX_DEVICES},
     // Not every length will do. With one GPU, ncclAvg in NCCL 2.28 leaves the last 3 of 100003
     // elements unwritten, and that would be no fault of a step that uses it.
-    EACH_WITH((GROUP("nccl"), .most_devices = MAX_DEVICES), .n, 1, 100057),
+    EACH_WITH((GROUP("nccl"), .most_devices = SIMULATED_DEVICES), .n, 1, 100057),
+    {GROUP("nccl"), GPU_ONLY, .n = 100057, .most_devices = MAX_DEVICES},
 };
 
 DESCRIBE(CASES, reference);

@@ -80,7 +80,8 @@ static bool check_object(Run *run, const OpenArray *open, const Object *object, 
             describe_place(machine, describe_call_site(machine, object->freed_at), place_of(run)));
     } else if (!machine_reaches(machine, run->work->device, object)) {
         fault(run, open, FINDING_OUT_OF_BOUNDS, object,
-              "Copy it to this device, or call cudaDeviceEnablePeerAccess.",
+              "Pass this device's own array. To use another's, copy it, or call "
+              "cudaDeviceEnablePeerAccess.",
               "is on another device");
     } else if (address % (uint64_t)element_bytes(array->element)) {
         fault(run, open, FINDING_MISALIGNED, object, NULL,

@@ -128,6 +128,7 @@ void nccl_finish(Job *job) {
 
 void nccl_destroy(Job *job) {
     if (job_word(job, "comm")) {
+        nccl_check_none_is_left(job->device, library_handle_find(job));
         nccl_finish(job);
         library_handle_destroy(job);
     }
@@ -166,7 +167,9 @@ static Stream *find_stream(Job *job, uint32_t own) {
     } else if (stream->capture) {
         job_refuse(job, "NCCL in a captured stream");
     } else if (stream->device != own) {
-        job_fail(job, ncclUnhandledCudaError, "Make each rank's stream after cudaSetDevice.",
+        job_fail(job, ncclUnhandledCudaError,
+                 "Pass the communicator and the stream of one device. A stream belongs to the "
+                 "device that was current when it was made.",
                  "the stream is on device %u, and the communicator on device %u", stream->device,
                  own);
     }
@@ -211,7 +214,8 @@ void nccl_exchange(Job *job) {
     }
     part.stream = find_stream(job, part.communicator->handle.device);
     if (!job->error) {
-        job->layout_advice = "NCCL counts elements, not bytes. Where a buffer has a piece for each "
+        job->layout_advice = "Check the type and the count. NCCL counts elements, not bytes. Where "
+                             "a buffer has a piece for each "
                              "rank, the count is that of one piece.";
         describe_buffer(job, &part, SENT);
         describe_buffer(job, &part, RECEIVED);

@@ -169,8 +169,9 @@ static void report_deadlock(Device *device, Part *part) {
                      "this %s of rank %d waits for rank %d, and no other thread is there to make "
                      "that call",
                      part->work.call, part->communicator->rank, missing),
-            "One thread must make the calls of all its ranks between ncclGroupStart() and "
-            "ncclGroupEnd(). Ranks in other processes are not simulated.");
+            "One thread must make the calls of all its ranks in one group, with ncclGroupStart() "
+            "before the loop and ncclGroupEnd() after it. Ranks in other processes are not "
+            "simulated.");
 }
 
 cudaError_t nccl_resume(Device *device, bool is_alone) {
@@ -183,6 +184,20 @@ cudaError_t nccl_resume(Device *device, bool is_alone) {
         }
     }
     return cudaSuccess;
+}
+
+void nccl_check_none_is_left(Device *device, const Communicator *communicator) {
+    VECTOR_EACH (part, nccl_meetings(device)->parts) {
+        if ((*part)->communicator == communicator && (*part)->is_in_open_group) {
+            stop_at(device, *part,
+                    describe(&device->machine,
+                             "this %s was never queued: its group is still open when its "
+                             "communicator is destroyed",
+                             (*part)->work.call),
+                    "Call ncclGroupEnd() after the last rank's call.");
+            return;
+        }
+    }
 }
 
 // Starts the calling thread's parts.

@@ -64,5 +64,8 @@ Meetings *nccl_meetings(Device *device);
 // Takes a copy of the part, and gives the job its result.
 void nccl_offer(Job *job, Part part);
 
+// Reports a call of this communicator's that waits for the end of its group.
+void nccl_check_none_is_left(Device *device, const Communicator *communicator);
+
 // For a thread that was told to wait. If it `is_alone`, no other can come.
 cudaError_t nccl_resume(Device *device, bool is_alone);

@@ -157,6 +157,15 @@ SCENARIO(one_thread_without_a_group) {
     }
 }
 
+SCENARIO(a_group_that_never_ends) {
+    Team t;
+    OK(ncclGroupStart());
+    EACH_RANK {
+        // says: its group is still open
+        ncclAllReduce(t.in[r], t.out[r], ALL, ncclInt, ncclSum, ON(t)); // <- api-misuse
+    }
+}
+
 SCENARIO(ranks_that_disagree) {
     Team t;
     // says: count is 2 here and 1 there
