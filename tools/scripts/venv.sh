@@ -16,11 +16,8 @@ rm -f "$folder/installed"
 # Installing pip takes as long as most packages do, so the environments borrow one copy.
 installer=build/pip-venv
 mkdir -p "$installer"
-(
-    flock 9
-    [ -e "$installer/whole" ] || python3 -m venv --clear "$installer"
-    touch "$installer/whole"
-) 9<"$installer"
+# shellcheck disable=SC2016 # The inner shell expands its argument.
+flock "$installer" sh -c '[ -e "$1/whole" ] || { python3 -m venv --clear "$1" && touch "$1/whole"; }' sh "$installer"
 python3 -m venv --clear --without-pip "$folder"
 PYTHONPATH=$(echo "$installer"/lib/python*/site-packages) "$folder/bin/python" -m pip \
     install --quiet --no-compile --disable-pip-version-check -r "$2"
