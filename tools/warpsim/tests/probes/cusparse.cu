@@ -253,6 +253,26 @@ SCENARIO(algorithms) {
     CHECK(cudaDeviceSynchronize());
 }
 
+SCENARIO(without_a_buffer) {
+    Identity i;
+    auto vector = [&](cusparseSpMatDescr_t a, cusparseOperation_t op) {
+        return cusparseSpMV(i.handle, op, &i.one, a, i.x, &i.one, i.y, CUDA_R_32F, {}, nullptr);
+    };
+    auto matrix = [&](cusparseSpMatDescr_t a) {
+        return cusparseSpMM(i.handle, PLAIN, PLAIN, &i.one, a, i.b, &i.one, i.c, CUDA_R_32F, {},
+                            nullptr);
+    };
+    SHOW(vector(i.csr, PLAIN));
+    SHOW(vector(i.coo, PLAIN));
+    SHOW(vector(i.coo, CUSPARSE_OPERATION_TRANSPOSE));
+    SHOW(matrix(i.coo));
+    SHOW(cudaDeviceSynchronize());
+    // 86 is also how warpsim ends when it has reported a mistake.
+    if (matrix(i.csr) || cudaDeviceSynchronize()) {
+        exit(86);
+    }
+}
+
 SCENARIO(which_products_need_a_buffer) {
     Identity i;
     for (cusparseSpMatDescr_t a : {i.csr, i.csc, i.coo}) {
