@@ -169,10 +169,16 @@ static void add_function(Text *text, const char *start, const char *end) {
 
 char *host_loops_guard_calls(const char *ir) {
     Text text = {0};
-    for (const char *start, *end;
-         (start = strstr(ir, "\ndefine ")) && (end = strstr(start, "\n}\n")); ir = end + 1) {
-        text_add(&text, ir, (size_t)(start + 1 - ir));
-        add_function(&text, start + 1, end + 1);
+    const char *function = NULL;
+    for (const char *line = ir; *line; line = text_next_line(line)) {
+        if (text_starts_with(line, "define ")) {
+            function = line;
+        } else if (function && text_starts_with(line, "}\n")) {
+            text_add(&text, ir, (size_t)(function - ir));
+            add_function(&text, function, line);
+            ir = line;
+            function = NULL;
+        }
     }
     text_addf(&text,
               "%s@warpsim_watched_zones = external dso_local global i8\n"

@@ -32,7 +32,7 @@ static const char *add_rotation(Text *text, const char *shift) {
 // such option, and asks for the plain name.
 static char *without_file_hashes(const char *ptx) {
     Text text = {0};
-    for (const char *found; (found = strstr(ptx, "__"));) {
+    for (const char *found; *(found = ptx + strcspn(ptx, "_"));) {
         bool is_mark =
             text_starts_with(found, "__static__") || text_starts_with(found, "__intern__");
         size_t digits = is_mark ? strspn(found + strlen("__static__"), "0123456789abcdef") : 0;
