@@ -14,6 +14,8 @@ sources() {
 tidy() {
     # The analyser meets fewer page faults in a heap of huge pages.
     export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
+    LINT_TOOLS=$(tools/scripts/tidy-aids.sh build/lint-aids) || return
+    export LINT_TOOLS
     xargs -0 -r stat --printf '%s %n\0' | sort -znr | cut -z -d ' ' -f 2- |
         xargs -0 -r -P "$(nproc)" -I{} tools/scripts/tidy-file.sh {}
 }

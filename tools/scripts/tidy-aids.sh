@@ -5,6 +5,8 @@
 #   FOLDER/cuda.pch      warpsim's cuda_runtime.h, precompiled with the flags in FOLDER/cuda.flags
 #   FOLDER/cuda.read     the headers that went into that
 #
+# It then prints a hash of the tools and their settings.
+#
 # Usage: tidy-aids.sh FOLDER
 set -eu
 
@@ -21,7 +23,7 @@ stamp() {
 }
 
 if [ "$(echo "$plugin" | stamp)" != "$(cat "$folder/scope.stamp" 2>/dev/null)" ]; then
-    tools/scripts/setup.sh tidy
+    tools/scripts/setup.sh tidy >&2
     rm -f "$folder/scope.stamp"
     clang++-14 -std=c++17 -shared -fPIC -fno-rtti -Wall -Wextra -Werror -isystem /usr/lib/llvm-14/include \
         "$plugin" -o "$folder/scope.so"
@@ -40,3 +42,9 @@ if [ ! -e "$folder/cuda.stamp" ] || [ "$(stamp <"$folder/cuda.read")" != "$(cat 
     tr -s ' :\134' '\n' <"$folder/cuda.d" | grep . >"$folder/cuda.read"
     stamp <"$folder/cuda.read" >"$folder/cuda.stamp"
 fi
+
+{
+    "${CC:-cc}" --version
+    stat -L -c '%s %Y' "$(command -v clang-tidy-14)"
+    cat tools/scripts/tidy-file.sh tools/scripts/tidy-aids.sh "$plugin" .clang-tidy
+} | sha256sum

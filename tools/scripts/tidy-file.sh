@@ -4,6 +4,7 @@
 #
 # A file that passes leaves a record in $LINT_CACHE, named by a hash of its text, the settings and
 # the tools. The record lists the hash of each header that was read, and stands while those hold.
+# A caller with many files runs tidy-aids.sh itself, and passes what that prints in $LINT_TOOLS.
 set -eu
 
 file=$1
@@ -30,21 +31,17 @@ case $file in
     ;;
 esac
 
-record=$cache/$({
-    echo "$file $checks $states"
-    "${CC:-cc}" --version
-    stat -L -c '%s %Y' "$(command -v clang-tidy-14)"
-    cat "$0" tools/scripts/tidy-aids.sh tools/scripts/tidy-scope.cpp .clang-tidy "$file"
-} | sha256sum | cut -d ' ' -f 1)
+tools=${LINT_TOOLS:-$(tools/scripts/tidy-aids.sh "$aids")}
+key=$({ echo "$file $checks $states $tools" && cat "$file"; } | sha256sum)
+record=$cache/${key%% *}
 if sha256sum --check --status --strict "$record" 2>/dev/null; then
     exit 0
 fi
 
-mkdir -p "$cache"
+[ -d "$cache" ] || mkdir -p "$cache"
 scratch=$(mktemp -d "$cache/new.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 touch "$scratch/began"
-tools/scripts/tidy-aids.sh "$aids"
 precompiled=/dev/null
 case $file in
 *.c) "${CC:-cc}" -fsyntax-only -Wall -Wextra -Wno-missing-field-initializers -Werror "$@" "$file" ;;
