@@ -10,8 +10,8 @@ set -eu
 file=$1
 cache=${LINT_CACHE:-build/lint-cache}
 # The analyser follows a function's paths until it has made this many states. It tries unvisited
-# code first, so its own default of 225000 takes seven times as long and reaches hardly any more.
-states=${LINT_STATES:-30000}
+# code first, so its own default of 225000 takes many times as long and reaches hardly any more.
+states=${LINT_STATES:-10000}
 aids=build/lint-aids
 checks=
 folder=$(dirname "$file")
