@@ -26,7 +26,8 @@ static Stream *add_stream(Device *device, Stream stream) {
         if ((*old)->destroyed && (*old)->device == stream.device &&
             (!last || clock_covers(&timeline->host, last))) {
             stream.track = (*old)->track;
-            free((*old)->dependencies.at);
+            stream.dependencies = (*old)->dependencies;
+            stream.dependencies.count = 0;
             **old = stream;
             return *old;
         }
