@@ -18,8 +18,13 @@
 
 enum { MAX_SOURCE_BYTES = 16 << 20 };
 
+// Asking takes a system call, and every allocation needs the answer.
 static uint64_t installed_bytes(void) {
-    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    static _Atomic uint64_t bytes;
+    if (!bytes) {
+        bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    }
+    return bytes;
 }
 
 // Linux refuses one block that is larger than its memory, unless it is asked to promise nothing.
